@@ -1,0 +1,3 @@
+from hanoi_pi.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Finds, decodes and validates the settings file."""

@@ -1,0 +1,1 @@
+"""Emulated wires, and models of the chips at their far end."""

@@ -1,0 +1,1 @@
+"""The exhibit's behaviour as pure functions: no I/O, clock or thread."""

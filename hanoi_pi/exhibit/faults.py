@@ -1,0 +1,37 @@
+"""What can be wrong with a running exhibit."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class FaultCode(StrEnum):
+    SETTINGS = "settings"
+    DISPLAY = "display"
+    BUTTONS = "buttons"
+    BUTTON_STUCK = "button-stuck"
+    LAMP = "lamp"
+    BUZZER = "buzzer"
+    CONTROL_SERIAL = "control-serial"
+    CONTROL_SOCKET = "control-socket"
+    CLOCK = "clock"
+    STATISTICS = "statistics"
+    WEB = "web"
+
+
+DEVICE_FAULTS = frozenset(
+    {
+        FaultCode.DISPLAY,
+        FaultCode.BUTTONS,
+        FaultCode.BUTTON_STUCK,
+        FaultCode.LAMP,
+        FaultCode.BUZZER,
+        FaultCode.CONTROL_SERIAL,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Fault:
+    code: FaultCode
+    message: str
+    remedy: str

@@ -1,0 +1,103 @@
+"""The settings that shape the exhibit's behaviour. Docstrings become the settings reference."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+from annotated_types import Interval, MaxLen
+
+from hanoi_pi.exhibit.hours import HoursSettings
+from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, Rules, tower
+
+PegName = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
+Language = Literal["en", "ja"]
+
+
+@dataclass(frozen=True)
+class PuzzleSettings:
+    """The puzzle on the wall."""
+
+    discs: Annotated[int, Interval(ge=1, le=MAX_DISCS)] = 4
+    """How many discs the tower has."""
+    pegs: Annotated[int, Interval(ge=3, le=8)] = 3
+    """How many pegs there are."""
+    rules: Rules = Rules.CLASSIC
+    """`adjacent` allows moves between neighbours only, `cyclic` from A to B to C to A only.
+    Both need three pegs."""
+    from_: PegName = "A"
+    """The peg on which the tower starts."""
+    to: PegName | None = None
+    """The peg on which it ends. Default: the last peg."""
+
+    @property
+    def source(self) -> int:
+        return PEG_NAMES.index(self.from_)
+
+    @property
+    def target(self) -> int:
+        return self.pegs - 1 if self.to is None else PEG_NAMES.index(self.to)
+
+    def start(self, discs: int) -> Position:
+        return tower(discs, self.source, self.pegs)
+
+    def goal(self, discs: int) -> Position:
+        return tower(discs, self.target, self.pegs)
+
+
+@dataclass(frozen=True)
+class ShowSettings:
+    """What the exhibit shows by itself."""
+
+    seconds_per_move: Annotated[float, Interval(ge=0.01, le=60)] = 1.0
+    """How long one move takes."""
+    attract: Literal["invite", "still", "demo", "legend"] = "invite"
+    """The idle picture: the tower gently moving, the tower at rest, a slow solution, or the 64
+    discs of the legend."""
+    language: Language = "en"
+    """The language of the matrix and the page."""
+    style: Literal["plain", "lesson"] = "plain"
+    """`lesson` marks each sub-tower and where it is going before it moves."""
+    max_seconds: Annotated[float, Interval(ge=1, le=86_400)] = 600.0
+    """The longest that a show lasts, pauses apart. A longer one is cut off, unless `fit` is set."""
+    fit: bool = False
+    """Hurry the small discs so that a show of up to 64 discs ends within `max_seconds`."""
+    pause_seconds: Annotated[float, Interval(ge=1, le=86_400)] = 120.0
+    """A paused show that gets no command for this long is ended."""
+    finale_seconds: Annotated[float, Interval(ge=1, le=60)] = 4.0
+    """How long the finale lasts. Long numbers add to it."""
+    grow_to: Annotated[int, Interval(ge=2, le=64)] | None = None
+    """Each press soon after a finale adds a disc, up to this many. Default: the tower never
+    grows."""
+    legend_since: date = date(1883, 1, 1)
+    """The legend's first move was made at midnight UTC on this date."""
+    title: Annotated[str, MaxLen(80)] = ""
+    """Your own words, shown while `attract` is `invite`."""
+    title_font: Path | None = None
+    """A font file for the title. Default: the built-in capitals and digits."""
+    palette: Literal["okabe-ito", "rainbow", "amber"] = "okabe-ito"
+    """The discs' colours on a colour panel. `okabe-ito` is safe for colour-blind visitors."""
+
+
+@dataclass(frozen=True)
+class PlaySettings:
+    """Games that visitors play."""
+
+    one_button: bool = False
+    """Play with the start button alone: a highlight scans the pegs and a press chooses."""
+    scan_seconds: Annotated[float, Interval(ge=0.5, le=10)] = 1.5
+    """How long that highlight rests on a peg."""
+    hint_seconds: Annotated[float, Interval(ge=1, le=3600)] = 6.0
+    """The best move is hinted after this long without input."""
+    idle_seconds: Annotated[float, Interval(ge=5, le=3600)] = 30.0
+    """A game ends after this long without input. The last five seconds give warning."""
+    max_discs: Annotated[int, Interval(ge=1, le=64)] = 8
+    """A win offers one more disc, up to this many."""
+
+
+@dataclass(frozen=True)
+class Options:
+    puzzle: PuzzleSettings = field(default_factory=PuzzleSettings)
+    show: ShowSettings = field(default_factory=ShowSettings)
+    play: PlaySettings = field(default_factory=PlaySettings)
+    hours: HoursSettings = field(default_factory=HoursSettings)

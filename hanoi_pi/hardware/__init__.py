@@ -1,0 +1,1 @@
+"""The real devices. Their libraries are imported only when a device is used."""

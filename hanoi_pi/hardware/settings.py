@@ -1,0 +1,131 @@
+"""The settings that describe the devices. Docstrings become the settings reference."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Interval, MinLen
+
+Driver = Literal["max7219", "apa102", "ws2812", "ws2812-spi", "unicornhathd", "adalight"]
+Rotation = Literal[0, 90, 180, 270]
+BlockOrientation = Literal[0, 90, -90, 180]
+ColorOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
+Side = Annotated[int, Interval(ge=1, le=256)]
+Tiles = tuple[Side, Side]
+Pin = Annotated[int, Interval(ge=0, le=27)]
+Baud = Annotated[int, Interval(ge=300, le=4_000_000)]
+SerialPort = Annotated[str, MinLen(1)]
+# The speeds that luma accepts.
+SpiSpeed = Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000, 32_000_000]
+
+START_BUTTON = "start"
+SPI_DRIVERS = ("max7219", "apa102", "ws2812-spi", "unicornhathd")
+WS2812_PIN = 18
+DARK_LED_MA = 1
+DEFAULT_HEADROOM_MA = 600
+NATIVE_ORDERS: dict[Driver, ColorOrder] = {"apa102": "BGR", "ws2812": "GRB", "ws2812-spi": "GRB"}
+
+
+@dataclass(frozen=True)
+class DisplaySettings:
+    """The LED panel and how it is wired."""
+
+    driver: Driver = "max7219"
+    """The kind of panel."""
+    width: Side = 32
+    """LEDs across, as the visitor sees it. `unicornhathd` supplies its own, 16."""
+    height: Side = 8
+    """LEDs down, likewise."""
+    brightness: Annotated[int, Interval(ge=0, le=100)] = 30
+    """Percent: 0 is dark, 1 is visible."""
+    rotate: Rotation = 0
+    """The picture is turned clockwise by this, then mirrored, then laid on rows that start at the
+    top left."""
+    mirror: bool = False
+    """Swap left and right, after turning."""
+    serpentine: bool = False
+    """Every second row runs backwards. MAX7219: every second row of blocks is upside down."""
+    block_orientation: BlockOrientation = -90
+    """MAX7219: how each 8x8 block is turned, as in luma."""
+    reverse_order: bool = False
+    """MAX7219: each row of blocks is chained from right to left."""
+    tiles: Tiles = (1, 1)
+    """Colour panels: how many equal panels are chained across and down, as the visitor sees
+    them."""
+    color_order: ColorOrder | None = None
+    """Colour panels: the order of the colours on the wire. Default: the driver's."""
+    max_current_ma: Annotated[int, Interval(ge=1, le=1_000_000)] | None = None
+    """Colour panels: no frame draws more. Default: what the dark panel draws, plus 600."""
+    gamma: Annotated[float, Interval(ge=1, le=3)] = 2.2
+    """Colour panels: set 1 where the panel's controller corrects gamma itself."""
+    spi_bus: Annotated[int, Interval(ge=0, le=6)] = 0
+    """The B of `/dev/spidevB.D`."""
+    spi_device: Annotated[int, Interval(ge=0, le=2)] = 0
+    """The D of `/dev/spidevB.D`."""
+    spi_hz: SpiSpeed = 1_000_000
+    """The SPI clock. A MAX7219 takes 8 MHz at most, and `ws2812-spi` sets its own."""
+    serial_port: SerialPort | None = None
+    """`adalight`: a path such as `/dev/serial/by-id/...`, or any pyserial URL."""
+    baud: Baud = 115_200
+    """`adalight`: the port's speed."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    @property
+    def leds(self) -> int:
+        return self.width * self.height
+
+    @property
+    def has_color(self) -> bool:
+        return self.driver != "max7219"
+
+    @property
+    def wire_order(self) -> ColorOrder:
+        return self.color_order or NATIVE_ORDERS.get(self.driver, "RGB")
+
+    @property
+    def dark_current_ma(self) -> int:
+        return self.leds * DARK_LED_MA
+
+    @property
+    def current_limit_ma(self) -> int:
+        return self.max_current_ma or self.dark_current_ma + DEFAULT_HEADROOM_MA
+
+    @property
+    def spi_path(self) -> str:
+        return f"/dev/spidev{self.spi_bus}.{self.spi_device}"
+
+
+@dataclass(frozen=True)
+class ButtonSettings:
+    """The buttons, by BCM number. Each joins its pin to ground."""
+
+    start_pin: Pin = 17
+    """The start button."""
+    peg_pins: tuple[Pin, ...] = ()
+    """One button for each peg, from the left. Also read under the name `pegs`."""
+    stuck_seconds: Annotated[float, Interval(ge=1, le=3600)] = 60.0
+    """A button held this long is reported as stuck; one held from the start, after 5 seconds."""
+
+    @property
+    def pins(self) -> dict[str, int]:
+        """Pins by button name: `start`, then `A`, `B` and so on."""
+        pegs = {chr(ord("A") + peg): pin for peg, pin in enumerate(self.peg_pins)}
+        return {START_BUTTON: self.start_pin} | pegs
+
+
+@dataclass(frozen=True)
+class LampSettings:
+    """The lamp in the start button."""
+
+    pin: Pin | None = None
+    """Its BCM number. Default: no lamp."""
+
+
+@dataclass(frozen=True)
+class BuzzerSettings:
+    """A passive buzzer, which gives each disc its own pitch."""
+
+    pin: Pin | None = None
+    """Its BCM number. Default: no buzzer."""

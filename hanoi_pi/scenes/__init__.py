@@ -1,0 +1,1 @@
+"""Turns the exhibit's state into a picture."""

@@ -1,0 +1,1 @@
+"""The loop that joins the exhibit to its devices, and the threads around it."""
