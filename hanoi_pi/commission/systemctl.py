@@ -1,0 +1,50 @@
+"""The installed service, as systemd sees it."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+UNIT = "hanoi-pi.service"
+SERVICE_USER = "hanoi-pi"
+# The test that sd_booted(3) makes.
+BOOTED_MARK = Path("/run/systemd/system")
+# A service that is starting, or waiting to restart, is about to take the devices too.
+BUSY_STATES = ("active", "activating", "reloading")
+
+
+def _systemctl(*arguments: str) -> subprocess.CompletedProcess[str]:
+    command = ["systemctl", "--no-ask-password", *arguments, UNIT]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def unit_properties() -> dict[str, str]:
+    """Empty where there is no systemd, or the service is not installed."""
+    if not BOOTED_MARK.is_dir():
+        return {}
+    shown = _systemctl("show", "--property=LoadState,ActiveState,UnitFileState,NRestarts,User")
+    properties = dict(line.split("=", 1) for line in shown.stdout.splitlines() if "=" in line)
+    return {} if properties.get("LoadState", "not-found") == "not-found" else properties
+
+
+def _change(verb: str) -> None:
+    done = _systemctl(verb)
+    if done.returncode == 0:
+        return
+    if os.geteuid() != 0:
+        raise PermissionError(f"Only root may {verb} the exhibit. Run this again with sudo.")
+    raise OSError(f"Could not {verb} the exhibit: {done.stderr.strip()}")
+
+
+@contextmanager
+def service_stopped() -> Iterator[None]:
+    """Free the devices meanwhile; a service that was running is started again, come what may."""
+    if unit_properties().get("ActiveState") not in BUSY_STATES:
+        yield
+        return
+    _change("stop")
+    try:
+        yield
+    finally:
+        _change("start")
