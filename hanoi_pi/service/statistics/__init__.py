@@ -1,0 +1,1 @@
+"""Anonymous visitor figures: counts by the hour, kept in SQLite."""

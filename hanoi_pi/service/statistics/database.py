@@ -1,0 +1,140 @@
+"""The file format, and what can be wrong with a file.
+
+The journal is SQLite's default rather than WAL: the figures stay in one file that can be copied,
+and a user who may not write to its folder can still read them.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+APPLICATION_ID = int.from_bytes(b"HnPi")
+FORMAT_VERSION = 1
+BUSY_SECONDS = 2.0
+
+SCHEMA = (
+    """CREATE TABLE hours (
+    day TEXT NOT NULL,
+    hour INTEGER NOT NULL,
+    shows_finished INTEGER NOT NULL,
+    shows_stopped INTEGER NOT NULL,
+    games_won INTEGER NOT NULL,
+    games_helped INTEGER NOT NULL,
+    games_abandoned INTEGER NOT NULL,
+    games_perfect INTEGER NOT NULL,
+    won_moves INTEGER NOT NULL,
+    won_best INTEGER NOT NULL,
+    show_ms INTEGER NOT NULL,
+    game_ms INTEGER NOT NULL,
+    faults INTEGER NOT NULL,
+    restarts INTEGER NOT NULL,
+    PRIMARY KEY (day, hour)
+) WITHOUT ROWID""",
+    """CREATE TABLE faults (
+    day TEXT NOT NULL,
+    code TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (day, code)
+) WITHOUT ROWID""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+# SQLITE_ERROR is a missing table or column: our own statements are fixed.
+DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class StatisticsError(Exception):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(f"{message} {remedy}")
+        self.message = message
+        self.remedy = remedy
+
+
+class DamagedError(StatisticsError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            f"The visitor figures in {path} are damaged ({cause}).",
+            "Restart the exhibit: it sets the file aside and begins a new one.",
+        )
+
+
+@contextmanager
+def opened(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    """One transaction on a file of our format. Every failure becomes a StatisticsError."""
+    try:
+        if write:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if not write or path.exists():
+            _refuse_others_untouched(path)
+        with closing(_connect(path, "rwc" if write else "rw")) as database:
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if not _is_blank(database, path):
+                yield database
+            elif write:
+                yield _with_tables(database)
+            else:
+                with closing(sqlite3.connect(":memory:")) as stand_in:
+                    yield _with_tables(stand_in)
+            database.commit()
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+        raise _explained(error, path, write) from error
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+
+
+def _with_tables(database: sqlite3.Connection) -> sqlite3.Connection:
+    for statement in SCHEMA:
+        database.execute(statement)
+    return database
+
+
+def _refuse_others_untouched(path: Path) -> None:
+    """Look read-only first, since merely closing a writable connection can change a file."""
+    try:
+        with closing(_connect(path, "ro")) as database:
+            database.execute("BEGIN")
+            _is_blank(database, path)
+    except sqlite3.OperationalError as error:
+        # A write was cut short, and only a writable connection can undo it.
+        if error.sqlite_errorcode != sqlite3.SQLITE_READONLY_ROLLBACK:
+            raise
+
+
+def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
+    """Raises for a file that is neither blank nor ours to use."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    (application,) = database.execute("PRAGMA application_id").fetchone()
+    if version > FORMAT_VERSION:
+        raise StatisticsError(
+            f"The visitor figures in {path} have format {version}, newer than this program's "
+            f"{FORMAT_VERSION}, and are left untouched.",
+            "Upgrade hanoi-pi, or set stats.path to another file.",
+        )
+    if application == APPLICATION_ID:
+        return False
+    if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise StatisticsError(
+            f"{path} is another program's database, and is left untouched.",
+            "Set stats.path to another file.",
+        )
+    return True
+
+
+def _explained(error: Exception, path: Path, write: bool) -> StatisticsError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in DAMAGE_CODES or isinstance(error, UnicodeDecodeError):
+        return DamagedError(path, error)
+    cause = error.strerror if isinstance(error, OSError) else error
+    if code == sqlite3.SQLITE_BUSY:
+        remedy = "Close the other program that has the file open."
+    elif write:
+        remedy = "Free some space, or make the folder writable, or set stats.path to one that is."
+    else:
+        remedy = "Check stats.path, and that you may read the file; the service's may need sudo."
+    verb = "written to" if write else "read from"
+    return StatisticsError(f"The visitor figures cannot be {verb} {path} ({cause}).", remedy)

@@ -1,0 +1,65 @@
+"""Sums over the file. Every function raises StatisticsError, and changes no figure."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import reduce
+from pathlib import Path
+
+from hanoi_pi.service.statistics.batch import Hour
+from hanoi_pi.service.statistics.database import DamagedError, opened
+from hanoi_pi.service.statistics.figures import Figures
+
+SUMS = ", ".join(f"CAST(total({name}) AS INTEGER)" for name in Figures._fields)
+WITHIN = "WHERE day BETWEEN ? AND ?"
+
+
+@dataclass(frozen=True)
+class Summary:
+    days: dict[date, Figures]
+    """Oldest first; only the days on which something was counted."""
+    visits_by_hour: list[int]
+    """From 0 o'clock to 23."""
+    faults: dict[str, int]
+    """By code, commonest first."""
+
+    @property
+    def total(self) -> Figures:
+        return reduce(Figures.plus, self.days.values(), Figures())
+
+
+def read_summary(path: Path, first: date = date.min, last: date = date.max) -> Summary:
+    span = first.isoformat(), last.isoformat()
+    with opened(path, write=False) as database:
+        days = database.execute(
+            f"SELECT day, {SUMS} FROM hours {WITHIN} GROUP BY day ORDER BY day", span
+        ).fetchall()
+        hours = database.execute(f"SELECT hour, {SUMS} FROM hours {WITHIN} GROUP BY hour", span)
+        visits = {hour: Figures(*sums).visits for hour, *sums in hours}
+        faults = database.execute(
+            f"SELECT code, sum(count) FROM faults {WITHIN} GROUP BY code ORDER BY 2 DESC, 1", span
+        ).fetchall()
+    return Summary(
+        {_day(day, path): Figures(*sums) for day, *sums in days},
+        [visits.get(hour, 0) for hour in range(24)],
+        dict(faults),
+    )
+
+
+def read_hours(path: Path, first: date = date.min, last: date = date.max) -> dict[Hour, Figures]:
+    with opened(path, write=False) as database:
+        rows = database.execute(
+            f"SELECT day, hour, {SUMS} FROM hours {WITHIN} GROUP BY day, hour ORDER BY day, hour",
+            (first.isoformat(), last.isoformat()),
+        )
+        return {Hour(_day(day, path), hour): Figures(*sums) for day, hour, *sums in rows}
+
+
+def each_day(first: date, last: date) -> list[date]:
+    return [first + timedelta(days) for days in range((last - first).days + 1)]
+
+
+def _day(text: str, path: Path) -> date:
+    try:
+        return date.fromisoformat(text)
+    except (TypeError, ValueError):
+        raise DamagedError(path, f"{text!r} is no date") from None
