@@ -1,0 +1,32 @@
+"""The Tower of Hanoi: positions, rules and solvers, on the standard library alone.
+
+>>> solution = solve(tower(64, "A"), tower(64, "C"))
+>>> solution.length
+18446744073709551615
+>>> solution.move(2**63)
+Move(disc=64, source=0, target=2)
+
+The names below are the library; the modules that hold them are internal.
+"""
+
+from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
+from hanoi_pi.puzzle.numerals import digits
+from hanoi_pi.puzzle.positions import MAX_DISCS, PEG_NAMES, Position, tower
+from hanoi_pi.puzzle.rules import Move, Rules, apply_move
+from hanoi_pi.puzzle.solution import Call, Solution, solve
+
+__all__ = [
+    "MAX_DISCS",
+    "PEG_NAMES",
+    "Call",
+    "IllegalMove",
+    "Move",
+    "Position",
+    "PuzzleError",
+    "Rules",
+    "Solution",
+    "apply_move",
+    "digits",
+    "solve",
+    "tower",
+]
