@@ -56,7 +56,7 @@ class DamagedError(StatisticsError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
             f"The visitor figures in {path} are damaged ({cause}).",
-            "Restart the exhibit: it sets the file aside and begins a new one.",
+            "Restart the exhibit, which sets such a file aside, or move the file away yourself.",
         )
 
 
@@ -64,22 +64,45 @@ class DamagedError(StatisticsError):
 def opened(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
     """One transaction on a file of our format. Every failure becomes a StatisticsError."""
     try:
-        if write:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        if not write or path.exists():
-            _refuse_others_untouched(path)
-        with closing(_connect(path, "rwc" if write else "rw")) as database:
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if not _is_blank(database, path):
-                yield database
-            elif write:
-                yield _with_tables(database)
-            else:
-                with closing(sqlite3.connect(":memory:")) as stand_in:
-                    yield _with_tables(stand_in)
-            database.commit()
+        with _writing(path) if write else _reading(path) as database:
+            yield database
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
         raise _explained(error, path, write) from error
+
+
+def is_missing(path: Path) -> bool:
+    """A file in a folder that we may not enter is not missing: opening it says what is wrong."""
+    try:
+        path.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[sqlite3.Connection]:
+    if is_missing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    else:
+        _refuse_others_untouched(path)
+    with closing(_connect(path, "rwc")) as database:
+        database.execute("BEGIN IMMEDIATE")
+        yield _with_tables(database) if _is_blank(database, path) else database
+        database.commit()
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A file that is missing or blank reads as empty tables."""
+    if not is_missing(path):
+        _refuse_others_untouched(path)
+        with closing(_connect(path, "rw")) as database:
+            database.execute("BEGIN")
+            if not _is_blank(database, path):
+                yield database
+                return
+    with closing(sqlite3.connect(":memory:")) as empty:
+        yield _with_tables(empty)
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:

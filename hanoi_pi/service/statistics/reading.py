@@ -1,7 +1,7 @@
 """Sums over the file. Every function raises StatisticsError, and changes no figure."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import reduce
 from pathlib import Path
 
@@ -48,14 +48,11 @@ def read_summary(path: Path, first: date = date.min, last: date = date.max) -> S
 def read_hours(path: Path, first: date = date.min, last: date = date.max) -> dict[Hour, Figures]:
     with opened(path, write=False) as database:
         rows = database.execute(
-            f"SELECT day, hour, {SUMS} FROM hours {WITHIN} GROUP BY day, hour ORDER BY day, hour",
+            f"SELECT day, CAST(hour AS INTEGER), {SUMS} FROM hours {WITHIN} "
+            "GROUP BY day, hour ORDER BY day, hour",
             (first.isoformat(), last.isoformat()),
         )
         return {Hour(_day(day, path), hour): Figures(*sums) for day, hour, *sums in rows}
-
-
-def each_day(first: date, last: date) -> list[date]:
-    return [first + timedelta(days) for days in range((last - first).days + 1)]
 
 
 def _day(text: str, path: Path) -> date:

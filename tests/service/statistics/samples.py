@@ -1,0 +1,21 @@
+"""Visits, moments and files for the tests of the figures."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hanoi_pi.exhibit.effects import Visit
+
+SHOW = Visit("show", "finished", discs=4, moves=15, best=15, seconds=15.0)
+NOON = datetime(2026, 5, 2, 12, tzinfo=UTC).timestamp()
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+    return path
+
+
+def format_1_file(path):
+    return run_sql(path, Path(__file__).with_name("format-1.sql").read_text())
