@@ -10,23 +10,30 @@ The names below are the library; the modules that hold them are internal.
 """
 
 from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
+from hanoi_pi.puzzle.formats import render
 from hanoi_pi.puzzle.numerals import digits
 from hanoi_pi.puzzle.positions import MAX_DISCS, PEG_NAMES, Position, tower
 from hanoi_pi.puzzle.rules import Move, Rules, apply_move
 from hanoi_pi.puzzle.solution import Call, Solution, solve
+from hanoi_pi.puzzle.stepper import Event, Stepper
+from hanoi_pi.puzzle.textbook import textbook_moves
 
 __all__ = [
     "MAX_DISCS",
     "PEG_NAMES",
     "Call",
+    "Event",
     "IllegalMove",
     "Move",
     "Position",
     "PuzzleError",
     "Rules",
     "Solution",
+    "Stepper",
     "apply_move",
     "digits",
+    "render",
     "solve",
+    "textbook_moves",
     "tower",
 ]

@@ -164,6 +164,11 @@ def solve(start: Stacks, goal: Stacks, rules: Rules | str = Rules.CLASSIC) -> So
     return Solution(start, goal, rules_for(rules, len(start)))
 
 
+def steps_of(solution: Solution) -> tuple[Step, ...]:
+    """The top of the solution's tree, for the formats that write whole branches at once."""
+    return solution._steps
+
+
 def _plan(start: bytes, goal: bytes, pegs: int, rules: Rules) -> tuple[Step, ...]:
     # Large discs that are already home are as good as floor.
     discs = len(start)

@@ -1,0 +1,165 @@
+"""How `solve`, `count` and `position` are told which puzzle, and how they refuse."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from hanoi_pi.cli.errors import BadInput
+from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, PuzzleError, Rules, solve, tower
+from hanoi_pi.puzzle.numerals import brief, check_range, from_digits
+from hanoi_pi.puzzle.positions import count_discs, legal_position, peg_index
+
+DEFAULT_DISCS = 4
+_DISCS = "The number of discs"
+# Not NFKC, which would also read 2² as 22.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
+
+
+class PuzzleCommand(click.Command):
+    """A command whose every complaint is one line, with exit status 2."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, [arg.translate(_FULL_WIDTH) for arg in args])
+        except PuzzleError as error:
+            raise BadInput(str(error)) from None
+        except click.UsageError as error:
+            if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdecimal():
+                raise BadInput(f"{_DISCS} cannot be negative; give 1 to {MAX_DISCS}.") from None
+            message = " ".join(error.format_message().split())
+            stop = "" if message.endswith((".", "?", "?)")) else "."
+            raise BadInput(f"{message}{stop} See `{ctx.command_path} --help`.") from None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PuzzleError as error:
+            raise BadInput(str(error)) from None
+
+
+def parsed_by(parse: Callable[[str, str], object]) -> Callable[..., object]:
+    """A click callback that gives `parse` an option's text and its name."""
+
+    def callback(ctx: click.Context, param: click.Parameter, text: str | None) -> object:
+        return None if text is None else parse(text.strip(), param.opts[0])
+
+    return callback
+
+
+def whole_number(text: str, what: str, low: int = 0, high: int | None = None) -> int:
+    unsigned = text[1:] if text.startswith(("+", "-")) else text
+    if not unsigned.isdecimal():
+        return check_range(text, low, high, what)
+    return check_range(from_digits(unsigned) * (-1 if text[0] == "-" else 1), low, high, what)
+
+
+def _peg_count(text: str, option: str) -> int:
+    return whole_number(text, option, 3, len(PEG_NAMES))
+
+
+def _position(text: str, option: str) -> Position:
+    import json
+
+    try:
+        return legal_position(json.loads(text))
+    except PuzzleError as error:
+        raise PuzzleError(f"{option}: {error}") from None
+    except (ValueError, RecursionError):
+        raise PuzzleError(
+            f"{option}: {brief(text)} is not a position; "
+            "list each peg bottom first, as in '[[5,2,1],[],[4,3]]'."
+        ) from None
+
+
+_OPTIONS = (
+    click.argument("discs", metavar="[N]", required=False),
+    click.option("--from", "source", metavar="PEG", help="Where the tower starts.  [default: A]"),
+    click.option("--to", "target", metavar="PEG", help="Where it ends.  [default: the last peg]"),
+    click.option(
+        "--pegs",
+        metavar="K",
+        callback=parsed_by(_peg_count),
+        help="3 to 8 pegs. Above 4, a tower's solution is the best known.  [default: 3]",
+    ),
+    click.option(
+        "--rules",
+        type=click.Choice([rules.value for rules in Rules], case_sensitive=False),
+        default=Rules.CLASSIC.value,
+        help="adjacent: only to a neighbouring peg. cyclic: only A to B to C to A.",
+    ),
+    click.option(
+        "--start",
+        metavar="POS",
+        callback=parsed_by(_position),
+        help="Start from a position, each peg bottom first: '[[5,2,1],[],[4,3]]'.",
+    ),
+    click.option("--goal", metavar="POS", callback=parsed_by(_position), help="End at a position."),
+)
+
+
+def puzzle_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that describe a puzzle, and pass `command` its solution in their place."""
+
+    @wraps(command)
+    def with_solution(rules: str, **options: Any) -> None:
+        names = ("discs", "source", "target", "pegs", "start", "goal")
+        start, goal = _ends(*(options.pop(name) for name in names))
+        command(solve(start, goal, rules), **options)
+
+    decorated: Callable[..., None] = with_solution
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def _ends(
+    discs_text: str | None,
+    source: str | None,
+    target: str | None,
+    pegs: int | None,
+    start: Position | None,
+    goal: Position | None,
+) -> tuple[Position, Position]:
+    if start and source is not None:
+        raise PuzzleError("--from and --start both say where the discs start; give only one.")
+    if goal and target is not None:
+        raise PuzzleError("--to and --goal both say where the discs end; give only one.")
+    discs = None if discs_text is None else _disc_count(discs_text)
+    if given := start or goal:
+        option = "--start" if start else "--goal"
+        discs = _agreed(discs, count_discs(given), "N", f"discs in {option}")
+        pegs = _agreed(pegs, len(given), "--pegs", f"pegs in {option}")
+    discs, pegs = discs or DEFAULT_DISCS, pegs or 3
+    first = 0 if source is None else peg_index(source.strip(), pegs)
+    default_last = 0 if first == pegs - 1 else pegs - 1
+    last = default_last if target is None else peg_index(target.strip(), pegs)
+    return start or tower(discs, first, pegs), goal or tower(discs, last, pegs)
+
+
+def _agreed(stated: int | None, found: int, name: str, what: str) -> int:
+    if stated not in (None, found):
+        raise PuzzleError(f"{name} is {stated}, but the number of {what} is {found}; drop {name}.")
+    return found
+
+
+def _disc_count(text: str) -> int:
+    if text == "-":
+        text = _read_line().translate(_FULL_WIDTH)
+    return whole_number(text.strip(), _DISCS, 1, MAX_DISCS)
+
+
+def _read_line() -> str:
+    line = b""
+    if sys.stdin is not None:
+        if sys.stdin.isatty():
+            click.echo("How many discs? ", nl=False, err=True)
+        line = sys.stdin.buffer.readline(200)
+    if not line.strip():
+        raise PuzzleError(f"Standard input gave no number of discs; give 1 to {MAX_DISCS}.")
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return line.decode(sys.stdin.encoding, "replace")

@@ -1,0 +1,82 @@
+"""`solve`, `count` and `position`: the solver on the command line."""
+
+import sys
+
+import click
+
+from hanoi_pi.cli.piping import is_terminal, write_out
+from hanoi_pi.cli.puzzle_options import PuzzleCommand, parsed_by, puzzle_options, whole_number
+from hanoi_pi.puzzle import PuzzleError, Solution, digits
+from hanoi_pi.puzzle.formats import FORMATS, LANGUAGES, Excerpt, chunks, position_line
+from hanoi_pi.puzzle.numerals import brief
+
+_ABOUT_N = "N is 1 to 10000, or - to read it from standard input. It defaults to 4."
+_NUMBER = parsed_by(whole_number)
+
+
+@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+@puzzle_options
+@click.option("--skip", metavar="K", default="0", callback=_NUMBER, help="Begin after K moves.")
+@click.option("--limit", metavar="K", callback=_NUMBER, help="Print at most K moves.")
+@click.option(
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default="moves",
+    show_default=True,
+    help="What to print for each move.",
+)
+@click.option(
+    "--lang",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    default="en",
+    show_default=True,
+    help="The language of moves, towers and trace.",
+)
+def solve(solution: Solution, skip: int, limit: int | None, format: str, lang: str) -> None:
+    """Print the moves that solve a puzzle of N discs."""
+    if not solution.length:
+        _remark("There are no moves: the start is already the goal.")
+    elif skip >= solution.length:
+        _remark(f"--skip leaves no moves: the last is number {brief(solution.length)}.")
+    _remark_if_unproved(solution)
+    excerpt = Excerpt.of(solution, skip, limit)
+    write_out(chunks(excerpt, format, lang), excerpt.size)
+
+
+@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+@puzzle_options
+@click.option("--rate", metavar="R", help="Also say how long they take at R moves a second.")
+def count(solution: Solution, rate: str | None) -> None:
+    """Print how many moves a puzzle of N discs takes."""
+    text = digits(solution.length) + "\n"
+    if rate is not None:
+        from hanoi_pi.cli.durations import describe, parse_rate
+
+        rate = rate.strip()
+        speed = parse_rate(rate)
+        unit = "move" if speed == 1 else "moves"
+        text += f"At {rate} {unit} a second, that takes {describe(solution.length / speed)}.\n"
+    write_out([(text.encode(), 0)])
+    _remark_if_unproved(solution)
+
+
+@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+@puzzle_options
+@click.option("--after", metavar="K", required=True, callback=_NUMBER, help="The moves made.")
+def position(solution: Solution, after: int) -> None:
+    """Print where N discs stand after K moves."""
+    if after > solution.length:
+        end = brief(solution.length)
+        raise PuzzleError(f"--after {brief(after)} is past the end; give 0 to {end}.")
+    write_out([(position_line(solution.position(after)), 0)])
+
+
+def _remark(text: str) -> None:
+    """Tell a person something that a script would not want."""
+    if is_terminal(sys.stderr):
+        click.echo(text, err=True)
+
+
+def _remark_if_unproved(solution: Solution) -> None:
+    if not solution.proved_shortest:
+        _remark("Above 4 pegs this is the best known solution; it is not proved shortest.")

@@ -1,0 +1,200 @@
+"""Solutions as text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from hanoi_pi.puzzle.blocks import Blocks
+from hanoi_pi.puzzle.errors import PuzzleError
+from hanoi_pi.puzzle.numerals import brief, check_range, digits
+from hanoi_pi.puzzle.positions import PEG_NAMES, Stacks, count_discs
+from hanoi_pi.puzzle.rules import Move
+from hanoi_pi.puzzle.solution import Solution, steps_of
+from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand
+
+Chunk = tuple[bytes, int]
+"""Whole lines in UTF-8, and the number of moves that they show."""
+
+_BLOCK_BYTES = 800_000  # 15 discs of "Move a Disk...": small enough for a pipe and a CPU's cache
+_WRITE_BYTES = 32_768
+
+
+class Wording(NamedTuple):
+    move: str
+    traced_move: str
+    one_move_done: str
+    done: str
+    best_known: str
+
+
+LANGUAGES = {
+    "en": Wording(
+        move="Move a Disk from {source} to {target}\n",
+        traced_move="{number}: move disc {disc} from {source} to {target}\n",
+        one_move_done="Completed in {count} move",
+        done="Completed in {count} moves",
+        best_known=" (best known)",
+    ),
+    "ja": Wording(
+        move="円盤を{source}から{target}へ移動\n",
+        traced_move="{number}: 円盤{disc}を{source}から{target}へ移動\n",
+        one_move_done="{count}手で移動完了",
+        done="{count}手で移動完了",
+        best_known="（既知の最少手数）",
+    ),
+}
+
+
+class Excerpt(NamedTuple):
+    """The `size` moves of `solution` that follow the first `skip`."""
+
+    solution: Solution
+    skip: int
+    size: int
+
+    @classmethod
+    def of(cls, solution: Solution, skip: int = 0, limit: int | None = None) -> "Excerpt":
+        size = max(0, solution.length - check_range(skip, 0, None, "The number of moves to skip"))
+        if limit is not None:
+            size = min(size, check_range(limit, 0, None, "The limit"))
+        return cls(solution, skip, size)
+
+
+def render(
+    solution: Solution,
+    format: str = "moves",
+    *,
+    skip: int = 0,
+    limit: int | None = None,
+    lang: str = "en",
+) -> Iterator[str]:
+    """What `hanoi-pi solve` prints, some whole lines at a time."""
+    return (text.decode() for text, _ in chunks(Excerpt.of(solution, skip, limit), format, lang))
+
+
+def chunks(excerpt: Excerpt, format: str, lang: str) -> Iterator[Chunk]:
+    for what, name, known in (("format", format, FORMATS), ("language", lang, LANGUAGES)):
+        if name not in known:
+            raise PuzzleError(f"There is no {what} {brief(name)}; use {', '.join(known)}.")
+    if excerpt.skip > excerpt.solution.length:
+        return iter(())
+    return _gathered(FORMATS[format](excerpt, LANGUAGES[lang]))
+
+
+def position_line(position: Stacks) -> bytes:
+    return str(list(map(list, position))).replace(" ", "").encode() + b"\n"
+
+
+def _gathered(pieces: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Small pieces joined, to save writes; large ones as they are, to save copies."""
+    held, held_moves = bytearray(), 0
+    for text, moves in pieces:
+        large = len(text) >= _WRITE_BYTES
+        if held and (large or len(held) >= _WRITE_BYTES):
+            yield bytes(held), held_moves
+            held, held_moves = bytearray(), 0
+        if large:
+            yield text, moves
+        else:
+            held += text
+            held_moves += moves
+    if held:
+        yield bytes(held), held_moves
+
+
+def _lines(excerpt: Excerpt, line: str, line_bytes: int) -> Iterator[Chunk]:
+    blocks = Blocks(line, _BLOCK_BYTES // line_bytes)
+    return blocks.read(steps_of(excerpt.solution), excerpt.skip, excerpt.size)
+
+
+def _moves(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    return _lines(excerpt, wording.move, len(wording.move.format(source="A", target="B").encode()))
+
+
+def _short(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    return _lines(excerpt, "{source} {target}\n", len("A B\n"))
+
+
+def _json(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    line = '{{"move": %s, "disc": {disc}, "from": "{source}", "to": "{target}"}}\n'
+    first = excerpt.skip + 1
+    for template, moves in _lines(excerpt, line, len(line) + len(digits(first))):
+        numbers = range(first, first + moves)
+        values = numbers if first.bit_length() < 1000 else map(digits, numbers)
+        yield (template.decode() % tuple(values)).encode(), moves
+        first += moves
+
+
+def _replay(excerpt: Excerpt) -> Iterator[tuple[Stacks, int]]:
+    """The first position, which no move made, and then the one after each move."""
+    stacks = [list(stack) for stack in excerpt.solution.position(excerpt.skip)]
+    yield stacks, 0
+    for _, move in zip(range(excerpt.size), excerpt.solution.moves(excerpt.skip), strict=False):
+        stacks[move.target].append(stacks[move.source].pop())
+        yield stacks, 1
+
+
+def _positions(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    return ((position_line(stacks), moves) for stacks, moves in _replay(excerpt))
+
+
+def _towers(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    solution = excerpt.solution
+    discs = count_discs(solution.start)
+    for stacks, moves in _replay(excerpt):
+        # Row by row: one picture of 10,000 discs is 600 MB.
+        for row in range(discs, -1, -1):
+            cells = [_cell(stack[row] if row < len(stack) else 0, discs) for stack in stacks]
+            yield b" ".join(cells) + b"\n", 0
+        yield b"\n", moves
+    if excerpt.skip + excerpt.size == solution.length:
+        done = wording.one_move_done if solution.length == 1 else wording.done
+        note = "" if solution.proved_shortest else wording.best_known
+        yield f"\n{done.format(count=digits(solution.length))}{note}\n".encode(), 0
+
+
+@lru_cache(maxsize=64)
+def _cell(disc: int, discs: int) -> bytes:
+    return (b"=" * disc + b"|" + b"=" * disc).center(2 * discs + 1)
+
+
+def _trace(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
+    if not excerpt.size:
+        return
+    number, last = excerpt.skip, excerpt.skip + excerpt.size
+    for depth, step in _call_tree(excerpt):
+        ends = {"source": PEG_NAMES[step.source], "target": PEG_NAMES[step.target]}
+        if isinstance(step, Move):
+            number += 1
+            line = wording.traced_move.format(number=digits(number), disc=step.disc, **ends)
+        else:
+            via = "".join(PEG_NAMES[peg] for peg in step.spares)
+            line = "hanoi({}, from={source}, to={target}, via={})\n".format(step.discs, via, **ends)
+        yield b"  " * depth + line.encode(), int(isinstance(step, Move))
+        if number == last:
+            return
+
+
+def _call_tree(excerpt: Excerpt) -> Iterator[tuple[int, Step]]:
+    """Each call and move with its depth, beginning with the calls that are already open."""
+    stack: list[Iterator[Step]] = []
+    for level, index, _ in descend(steps_of(excerpt.solution), excerpt.skip):
+        yield len(stack), level[index]
+        stack.append(iter(level[index + 1 :]))
+    while stack:
+        if (step := next(stack[-1], None)) is None:
+            stack.pop()
+            continue
+        yield len(stack) - 1, step
+        if isinstance(step, Transfer):
+            stack.append(iter(expand(step)[0]))
+
+
+FORMATS: dict[str, Callable[[Excerpt, Wording], Iterator[Chunk]]] = {
+    "moves": _moves,
+    "short": _short,
+    "json": _json,
+    "positions": _positions,
+    "towers": _towers,
+    "trace": _trace,
+}
