@@ -1,0 +1,72 @@
+"""The routes for programs."""
+
+import asyncio
+from contextlib import suppress
+
+from aiohttp import hdrs, web
+
+from hanoi_pi.exhibit.commands import MAX_LINE_BYTES
+from hanoi_pi.service.remote import Remote
+from hanoi_pi.web.guard import Guard, answer
+from hanoi_pi.web.health import ailments
+
+REPLY_SECONDS = 5.0
+
+
+class Api:
+    def __init__(self, remote: Remote, guard: Guard) -> None:
+        self._remote = remote
+        self._guard = guard
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/healthz", self._health),
+            web.get("/metrics", self._metrics),
+            web.get("/api/status", self._status),
+            web.post("/api/command", self._command),
+        ]
+
+    async def _health(self, request: web.Request) -> web.Response:
+        wrong = ailments(self._remote.vitals())
+        return answer("\n".join(wrong), 503) if wrong else answer("ok")
+
+    async def _metrics(self, request: web.Request) -> web.Response:
+        # An exhibit that nobody scrapes does not pay for the library's memory.
+        from hanoi_pi.web.metrics import CONTENT_TYPE, exposition
+
+        body = exposition(self._remote.vitals())
+        return web.Response(body=body, headers={hdrs.CONTENT_TYPE: CONTENT_TYPE})
+
+    async def _status(self, request: web.Request) -> web.Response:
+        return web.json_response(dict(self._remote.vitals().status))
+
+    async def _command(self, request: web.Request) -> web.Response:
+        if not self._guard.accepts_bearer(request):
+            refusal = answer("ERR wrong or missing token; send Authorization: Bearer TOKEN", 401)
+            refusal.headers[hdrs.WWW_AUTHENTICATE] = "Bearer"
+            return refusal
+        try:
+            body = await request.content.readexactly(MAX_LINE_BYTES + len(b"\r\n") + 1)
+        except asyncio.IncompleteReadError as short:
+            body = short.partial.rstrip(b"\r\n")
+        if len(body) > MAX_LINE_BYTES:
+            return answer(f"ERR a command is at most {MAX_LINE_BYTES} bytes", 413)
+        if b"\n" in body or b"\r" in body:
+            return answer("ERR send one command in each request", 400)
+        try:
+            reply = await self._ask(body.decode("utf-8-sig", errors="replace"))
+        except TimeoutError:
+            return answer("ERR the exhibit does not answer; restart it", 503)
+        return answer(reply, 200 if reply.startswith("OK") else 400)
+
+    async def _ask(self, line: str) -> str:
+        loop = asyncio.get_running_loop()
+        replies: asyncio.Queue[str] = asyncio.Queue()
+
+        def reply(text: str) -> None:
+            with suppress(RuntimeError):  # The server has closed.
+                loop.call_soon_threadsafe(replies.put_nowait, text)
+
+        self._remote.submit(line, reply)
+        async with asyncio.timeout(REPLY_SECONDS):
+            return await replies.get()

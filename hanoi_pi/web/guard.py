@@ -1,0 +1,84 @@
+"""Who may read, and who may control."""
+
+import hashlib
+import hmac
+import ipaddress
+import re
+import socket
+from collections.abc import Iterable
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
+SAFETY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Server": "hanoi-pi",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+def answer(line: str, status: int = 200) -> web.Response:
+    body = f"{line}\n".encode(errors="replace")
+    return web.Response(body=body, status=status, content_type="text/plain", charset="utf-8")
+
+
+async def add_safety_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(SAFETY_HEADERS)
+
+
+class Guard:
+    def __init__(self, token: str | None, hostnames: Iterable[str]) -> None:
+        self._digest = None if token is None else _digest(token)
+        own = socket.gethostname()
+        short = own.partition(".")[0]
+        names = ("localhost", own, short, f"{short}.local", *hostnames)
+        self._names = {name.lower().rstrip(".") for name in names}
+
+    def accepts(self, token: str) -> bool:
+        return self._digest is None or hmac.compare_digest(self._digest, _digest(token))
+
+    def accepts_bearer(self, request: web.Request) -> bool:
+        scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
+        return self.accepts(token.strip() if scheme.lower() == "bearer" else "")
+
+    @web.middleware
+    async def refuse_strangers(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        host = request.headers.get(hdrs.HOST, "localhost").lower()
+        origin = request.headers.get(hdrs.ORIGIN)
+        response: web.StreamResponse
+        if not self._is_ours(host):
+            response = answer("ERR unknown host name; use the address, or set web.hostnames", 403)
+        elif origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            response = answer("ERR another site's page may not use the exhibit", 403)
+        else:
+            try:
+                response = await handler(request)
+            except web.HTTPException as refusal:
+                refusal.force_close()
+                raise
+        response.force_close()
+        return response
+
+    def _is_ours(self, host: str) -> bool:
+        """Another site can point a name of its own at us, but it cannot be an address of ours."""
+        match = HOST.fullmatch(host)
+        if not match:
+            return False
+        name = match["v6"] or match["name"].rstrip(".")
+        try:
+            ipaddress.ip_address(name)
+        except ValueError:
+            return name in self._names
+        return True
+
+
+def _digest(token: str) -> bytes:
+    """Digests are compared, so that not even the token's length shows in the time taken."""
+    return hashlib.sha256(token.encode(errors="surrogatepass")).digest()

@@ -1,0 +1,125 @@
+"""The page's server, on a thread of its own."""
+
+import asyncio
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from hanoi_pi.config.address import Address
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.token import read_token
+from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.scenes.view import View
+from hanoi_pi.service.remote import Remote
+from hanoi_pi.web.api import Api
+from hanoi_pi.web.connections import Connections
+from hanoi_pi.web.feed import Feed
+from hanoi_pi.web.guard import Guard, add_safety_headers
+from hanoi_pi.web.hands import Hands
+from hanoi_pi.web.live import Live
+from hanoi_pi.web.page import Page, describe_setup
+from hanoi_pi.web.visitors import Visitors
+
+CLOSE_SECONDS = 0.4
+
+log = logging.getLogger(__name__)
+
+
+def _is_our_mistake(record: logging.LogRecord) -> bool:
+    """aiohttp quotes a malformed request in the log, token and all."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError)
+
+
+log.addFilter(_is_our_mistake)
+
+
+class WebServer:
+    def __init__(
+        self,
+        *,
+        address: Address,
+        settings: Settings,
+        remote: Remote,
+        view: Callable[[], View],
+        stats_path: Path | None,
+        workbench: Workbench | None = None,
+    ) -> None:
+        token_file = settings.web.token_file
+        token = read_token(token_file) if token_file else None
+        self._address = address
+        self._remote = remote
+        self._guard = Guard(token, (address.host, *settings.web.hostnames))
+        self._feed = Feed(remote, view, workbench)
+        setup = describe_setup(settings, workbench)
+        hands = Hands(workbench) if workbench else None
+        self._routes = [
+            *Page(settings.show.language, emulated=workbench is not None).routes(),
+            *Api(remote, self._guard).routes(),
+            *Visitors(stats_path, settings.hours.zone).routes(),
+            *Live(self._feed, setup, self._guard, hands).routes(),
+        ]
+        self._stop = asyncio.Event()
+        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+
+    def start(self) -> Address:
+        """Returns once listening. After an OSError it may be called again."""
+        listener = _listen(self._address)
+        try:
+            loop = asyncio.new_event_loop()
+        except OSError:
+            listener.close()
+            raise
+        address = Address(self._address.host, listener.getsockname()[1])
+        thread = threading.Thread(target=self._run, args=(loop, listener), name="web", daemon=True)
+        self._running = loop, thread
+        self._remote.watch(self._feed.changed)
+        thread.start()
+        return address
+
+    def close(self) -> None:
+        if self._running:
+            (loop, thread), self._running = self._running, None
+            with suppress(RuntimeError):  # The loop has already ended.
+                loop.call_soon_threadsafe(self._stop.set)
+            thread.join(CLOSE_SECONDS)
+
+    def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket) -> None:
+        with listener, asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(self._serve(listener))
+
+    async def _serve(self, listener: socket.socket) -> None:
+        application = web.Application(middlewares=[self._guard.refuse_strangers])
+        application.on_response_prepare.append(add_safety_headers)
+        application.add_routes(self._routes)
+        runner = web.AppRunner(
+            application, access_log=None, logger=log, auto_decompress=False, shutdown_timeout=0.05
+        )
+        await runner.setup()
+        connections = Connections(runner)
+        server = await asyncio.get_running_loop().create_server(connections.accept, sock=listener)
+        feeding = asyncio.create_task(self._feed.run())
+        await self._stop.wait()
+        feeding.cancel()
+        server.close()
+        connections.drop_all()
+        await runner.cleanup()
+
+
+def _listen(address: Address) -> socket.socket:
+    ipv6 = ":" in address.host
+    try:
+        address.host.encode("idna")
+    except UnicodeError:
+        raise OSError(f"{address.host} is not a host name") from None
+    return socket.create_server(
+        (address.host, address.port),
+        family=socket.AF_INET6 if ipv6 else socket.AF_INET,
+        dualstack_ipv6=address.host == "::" and socket.has_dualstack_ipv6(),
+    )
