@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import BinaryIO, TextIO
 
 from hanoi_pi.cli.errors import Failure
-from hanoi_pi.puzzle.formats import Chunk
+from hanoi_pi.puzzle.blocks import Chunk
 
 _PIPE_BYTES = 1 << 20  # the most that Linux allows an ordinary user, unless told otherwise
 _REDRAW_SECONDS = 0.5

@@ -13,6 +13,7 @@ from hanoi_pi.puzzle.numerals import brief, check_range, from_digits
 from hanoi_pi.puzzle.positions import count_discs, legal_position, peg_index
 
 DEFAULT_DISCS = 4
+_LONGEST_LINE = 200
 _DISCS = "The number of discs"
 # Not NFKC, which would also read 2² as 22.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
@@ -156,8 +157,8 @@ def _read_line() -> str:
     if sys.stdin is not None:
         if sys.stdin.isatty():
             click.echo("How many discs? ", nl=False, err=True)
-        line = sys.stdin.buffer.readline(200)
-    if not line.strip():
+        line = sys.stdin.buffer.readline(_LONGEST_LINE)
+    if not line.strip() or len(line) == _LONGEST_LINE:
         raise PuzzleError(f"Standard input gave no number of discs; give 1 to {MAX_DISCS}.")
     try:
         return line.decode("utf-8-sig")

@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.blocks import Blocks
+from hanoi_pi.puzzle.blocks import Blocks, Chunk
 from hanoi_pi.puzzle.errors import PuzzleError
 from hanoi_pi.puzzle.numerals import brief, check_range, digits
 from hanoi_pi.puzzle.positions import PEG_NAMES, Stacks, count_discs
 from hanoi_pi.puzzle.rules import Move
 from hanoi_pi.puzzle.solution import Solution, steps_of
 from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand
-
-Chunk = tuple[bytes, int]
-"""Whole lines in UTF-8, and the number of moves that they show."""
 
 _BLOCK_BYTES = 800_000  # 15 discs of "Move a Disk...": small enough for a pipe and a CPU's cache
 _WRITE_BYTES = 32_768
@@ -87,19 +84,17 @@ def position_line(position: Stacks) -> bytes:
 
 def _gathered(pieces: Iterable[Chunk]) -> Iterator[Chunk]:
     """Small pieces joined, to save writes; large ones as they are, to save copies."""
-    held, held_moves = bytearray(), 0
+    held: list[bytes] = []
+    held_bytes = held_moves = 0
     for text, moves in pieces:
-        large = len(text) >= _WRITE_BYTES
-        if held and (large or len(held) >= _WRITE_BYTES):
-            yield bytes(held), held_moves
-            held, held_moves = bytearray(), 0
-        if large:
-            yield text, moves
-        else:
-            held += text
-            held_moves += moves
+        if held and held_bytes + len(text) > _WRITE_BYTES:
+            yield b"".join(held), held_moves  # joining one piece does not copy it
+            held, held_bytes, held_moves = [], 0, 0
+        held.append(text)
+        held_bytes += len(text)
+        held_moves += moves
     if held:
-        yield bytes(held), held_moves
+        yield b"".join(held), held_moves
 
 
 def _lines(excerpt: Excerpt, line: str, line_bytes: int) -> Iterator[Chunk]:

@@ -5,6 +5,8 @@ first hop of the largest misplaced disc, keep out of its way, and scatter after 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 from hanoi_pi.puzzle.rules import Move, Rules
 from hanoi_pi.puzzle.transfers import Hop, Step, Transfer, length_of, route
@@ -15,32 +17,36 @@ _SPARES = ((0,), (1,), (2,))
 def plan(start: bytes, goal: bytes, rules: Rules) -> tuple[Step, ...]:
     """The steps between two lists of places that differ in their last, largest disc."""
     source, target = start[-1], goal[-1]
-    routes = [route(rules, source, target)]
-    if rules is Rules.CLASSIC:
-        # A second hop of the largest disc can save the others more than it costs.
-        between = _third((source, target))
-        routes.append(((source, between), (between, target)))
-    best = min(routes, key=lambda hops: sum(map(length_of, _steps(start, goal, hops, rules))))
-    return tuple(_steps(start, goal, best, rules))
+    direct = _steps(start, goal, route(rules, source, target), rules)
+    if rules is not Rules.CLASSIC or len(set(start)) == 1 or len(set(goal)) == 1:
+        return direct
+    # When neither end is a tower, a second hop of the largest disc can save more than it costs.
+    between = _third((source, target))
+    detour = _steps(start, goal, ((source, between), (between, target)), rules)
+    return min(direct, detour, key=lambda steps: sum(map(length_of, steps)))
 
 
-def _steps(start: bytes, goal: bytes, hops: tuple[Hop, ...], rules: Rules) -> Iterator[Step]:
-    yield from _gather(start[:-1], _third(hops[0]), rules)
-    yield from _hop(len(start), hops, rules)
-    yield from _scatter(_third(hops[-1]), goal[:-1], rules)
+def _steps(start: bytes, goal: bytes, hops: tuple[Hop, ...], rules: Rules) -> tuple[Step, ...]:
+    return (
+        *_gather(start[:-1], _third(hops[0]), rules),
+        *_hop(len(start), hops, rules),
+        *_scatter(_third(hops[-1]), goal[:-1], rules),
+    )
 
 
 def _gather(places: bytes, target: int, rules: Rules) -> Iterator[Step]:
     """From anywhere to a tower on `target`."""
-    misplaced = []
+    stages = []
     for disc in range(len(places), 0, -1):
         if hops := route(rules, places[disc - 1], target):
-            misplaced.append((disc, places[disc - 1], target))
+            stages.append(_hop_and_follow(disc, hops, rules))
             target = _third(hops[0])
-    for disc, source, target in reversed(misplaced):
-        hops = route(rules, source, target)
-        yield from _hop(disc, hops, rules)
-        yield from _shift(disc - 1, _third(hops[-1]), target, rules)
+    return chain.from_iterable(reversed(stages))
+
+
+@lru_cache(maxsize=512)  # a hint gathers the same discs as the hint before it
+def _hop_and_follow(disc: int, hops: tuple[Hop, ...], rules: Rules) -> tuple[Step, ...]:
+    return *_hop(disc, hops, rules), *_shift(disc - 1, _third(hops[-1]), hops[-1][1], rules)
 
 
 def _scatter(source: int, places: bytes, rules: Rules) -> Iterator[Step]:

@@ -1,7 +1,7 @@
 """The recursion as a tree that is never built: any branch can be measured, or opened."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hanoi_pi.puzzle.lengths import frame_stewart, three_peg_lengths
@@ -32,6 +32,7 @@ def other_pegs(pegs: Iterable[int], source: int, target: int) -> tuple[int, ...]
     return tuple(peg for peg in sorted(pegs) if peg != source and peg != target)
 
 
+@cache
 def route(rules: Rules, source: int, target: int) -> tuple[Hop, ...]:
     """The hops that take one disc from `source` to `target`."""
     if source == target:
@@ -42,6 +43,7 @@ def route(rules: Rules, source: int, target: int) -> tuple[Hop, ...]:
     return (source, between), (between, target)
 
 
+@lru_cache(maxsize=1024)
 def length_of(step: Step) -> int:
     if isinstance(step, Move):
         return 1
