@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from annotated_types import Interval, MaxLen
 
 from hanoi_pi.exhibit.hours import HoursSettings
-from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, Rules, tower
+from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, Rules, Solution, solve, tower
 
 PegName = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
 Language = Literal["en", "ja"]
@@ -43,6 +44,14 @@ class PuzzleSettings:
 
     def goal(self, discs: int) -> Position:
         return tower(discs, self.target, self.pegs)
+
+    def solution(self, discs: int) -> Solution:
+        return _solution(self, discs)
+
+
+@lru_cache(maxsize=4)
+def _solution(puzzle: PuzzleSettings, discs: int) -> Solution:
+    return solve(puzzle.start(discs), puzzle.goal(discs), puzzle.rules)
 
 
 @dataclass(frozen=True)

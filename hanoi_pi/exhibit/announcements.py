@@ -1,0 +1,19 @@
+"""What the outside hears of a show or a game: EVENT lines and tones."""
+
+from hanoi_pi.exhibit.effects import Announcement, Effect
+from hanoi_pi.exhibit.tones import FANFARE, disc_tone
+from hanoi_pi.puzzle import PEG_NAMES, Move
+
+
+def started(discs: int) -> tuple[Effect, ...]:
+    return (Announcement(f"EVENT START {discs}"),)
+
+
+def moved(number: int, move: Move, discs: int) -> tuple[Effect, ...]:
+    source, target = PEG_NAMES[move.source], PEG_NAMES[move.target]
+    line = f"EVENT MOVE {number} {move.disc} {source} {target}"
+    return Announcement(line), disc_tone(move.disc, discs)
+
+
+def finished(moves: int) -> tuple[Effect, ...]:
+    return Announcement(f"EVENT FINISH {moves}"), *FANFARE

@@ -1,0 +1,26 @@
+"""The end of a show or a game."""
+
+from hanoi_pi.exhibit import idle
+from hanoi_pi.exhibit.state import Finale, Offer, Result, State
+
+# A visitor who is still mashing the button must not skip the count.
+PROTECTED_SECONDS = 2.5
+SECONDS_A_LONG_DIGIT = 0.5
+SHORT_DIGITS = 2
+OFFER_SECONDS = 15.0
+
+
+def ends(state: State, now: float, *numbers: int) -> float:
+    """When a finale that begins now and shows these numbers is over."""
+    long_digits = sum(max(0, len(str(number)) - SHORT_DIGITS) for number in numbers)
+    return now + state.options.show.finale_seconds + long_digits * SECONDS_A_LONG_DIGIT
+
+
+def is_protected(finale: Finale, now: float) -> bool:
+    return now < finale.began + PROTECTED_SECONDS
+
+
+def on_timer(state: State, finale: Finale, now: float, _: int | None) -> Result:
+    discs = finale.next_discs
+    offer = Offer(discs, now + OFFER_SECONDS, grown=discs > finale.discs) if discs else None
+    return Result(idle.rest(state, now, offer))

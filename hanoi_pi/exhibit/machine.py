@@ -1,0 +1,109 @@
+"""The exhibit as a pure function: `step` and `next_deadline`."""
+
+from dataclasses import replace
+from math import inf
+from typing import Literal
+
+from hanoi_pi.exhibit import finale, idle, play, show
+from hanoi_pi.exhibit.commands import Command, Verb
+from hanoi_pi.exhibit.effects import Effect, Reply
+from hanoi_pi.exhibit.events import Event, Health, Press, WallClock
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.options import Options
+from hanoi_pi.exhibit.state import Attract, Finale, Play, Result, Show, State
+from hanoi_pi.exhibit.transitions import Trigger, fire
+from hanoi_pi.puzzle import PEG_NAMES
+
+OVERRIDES: dict[Verb, Literal["open", "closed"] | None] = {
+    Verb.OPEN: "open",
+    Verb.CLOSE: "closed",
+    Verb.AUTO: None,
+}
+UNTRUSTED_CLOCK = Fault(
+    FaultCode.CLOCK,
+    "The clock has no time sync and no battery, so the exhibit ignores its hours and stays open.",
+    "Connect the Pi to a network or fit a real-time clock; or set hours.trust_clock = true.",
+)
+
+
+def initial(options: Options, brightness: int, now: float) -> State:
+    return idle.rest(State(options, Attract(now), brightness), now)
+
+
+def next_deadline(state: State) -> float:
+    """When the state next changes by itself; infinity if never."""
+    match activity := state.activity:
+        case Show():
+            return show.deadline(activity)
+        case Attract():
+            return idle.deadline(activity)
+        case Play():
+            return play.deadline(state.options, activity)
+        case Finale():
+            return activity.ends
+    return inf
+
+
+def step(state: State, event: Event, now: float) -> tuple[State, tuple[Effect, ...]]:
+    """Deadlines that have passed fire first, each at its own time, so lateness changes nothing."""
+    effects: list[Effect] = []
+    while (due := next_deadline(state)) <= now:
+        result = fire(state, Trigger.TIMER, due)
+        state = result.state
+        effects += result.effects
+    result = _handle(state, event, now)
+    effects += result.effects
+    if isinstance(event, Command):
+        cause = result.refusal
+        effects.append(Reply(f"ERR {cause}" if cause else f"OK {result.state.mode}"))
+    return result.state, tuple(effects)
+
+
+def _handle(state: State, event: Event, now: float) -> Result:
+    match event:
+        case Press():
+            return _press(state, event.peg, now)
+        case Command():
+            return _obey(state, event, now)
+        case WallClock():
+            return Result(idle.reconsider(_set_clock(state, event, now), now))
+        case Health():
+            return Result(idle.reconsider(_with_fault(state, event.code, event.fault), now))
+    return Result(state)
+
+
+def _press(state: State, peg: int | None, now: float) -> Result:
+    if isinstance(state.activity, Finale) and finale.is_protected(state.activity, now):
+        return Result(state)
+    plays = peg is not None or state.options.play.one_button
+    return fire(state, Trigger.PEG if plays else Trigger.START, now, peg)
+
+
+def _obey(state: State, command: Command, now: float) -> Result:
+    verb, argument, pegs = command.verb, command.argument, state.options.puzzle.pegs
+    if verb is Verb.STATUS:
+        return Result(state)
+    if verb is Verb.BRIGHTNESS:
+        return Result(replace(state, brightness=argument or 0))
+    if verb is Verb.CLOSE:
+        return fire(replace(state, override=OVERRIDES[verb]), Trigger.STOP, now)
+    if verb in OVERRIDES:
+        return Result(idle.reconsider(replace(state, override=OVERRIDES[verb]), now))
+    if verb is Verb.PEG and (argument or 0) >= pegs:
+        return Result(state, refusal=f"no such peg; the last is {PEG_NAMES[pegs - 1]}")
+    return fire(state, Trigger(verb), now, argument)
+
+
+def _set_clock(state: State, clock: WallClock, now: float) -> State:
+    hours = state.options.hours
+    doubtful = hours.in_use and not (clock.trusted or hours.trust_clock)
+    in_hours = doubtful or hours.is_open(clock.unix)
+    state = replace(state, wall_offset=clock.unix - now, in_hours=in_hours)
+    if doubtful == state.has_fault(FaultCode.CLOCK):
+        return state
+    return _with_fault(state, FaultCode.CLOCK, UNTRUSTED_CLOCK if doubtful else None)
+
+
+def _with_fault(state: State, code: FaultCode, fault: Fault | None) -> State:
+    others = tuple(other for other in state.faults if other.code is not code)
+    return replace(state, faults=(*others, fault) if fault else others)

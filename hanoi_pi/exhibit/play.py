@@ -1,0 +1,127 @@
+"""A visitor lifts and drops the discs."""
+
+from dataclasses import replace
+
+from hanoi_pi.exhibit import announcements, finale, idle, show, tones
+from hanoi_pi.exhibit.effects import Outcome, Visit
+from hanoi_pi.exhibit.options import Options
+from hanoi_pi.exhibit.state import Finale, Game, Glide, Play, Result, State
+from hanoi_pi.puzzle import PEG_NAMES, IllegalMove, Move, Position, Solution, apply_move, solve
+
+DROP_SECONDS = 0.3
+WARNING_SECONDS = 5.0
+MAX_DISCS_ON_THREE_PEGS = 64
+# With more pegs a hint comes from a table of every position.
+MAX_SEARCHED_POSITIONS = 4096
+
+
+def max_discs(pegs: int) -> int:
+    """The largest game whose hints never stall a frame."""
+    if pegs == 3:
+        return MAX_DISCS_ON_THREE_PEGS
+    return max(discs for discs in range(1, 8) if pegs**discs <= MAX_SEARCHED_POSITIONS)
+
+
+def prepare_hints(options: Options) -> None:
+    """Has the solver build its tables ahead of the first game."""
+    puzzle = options.puzzle
+    if puzzle.pegs > 3:
+        for discs in range(max(2, puzzle.discs), max_discs(puzzle.pegs) + 1):
+            opening = apply_move(puzzle.start(discs), puzzle.source, puzzle.target)
+            _way_home(options, opening, discs)
+
+
+def scanned_peg(options: Options, play: Play, now: float) -> int:
+    """Where the highlight of a one-button game stands."""
+    steps = int((now - play.last_input) / options.play.scan_seconds + 1e-5)
+    return (play.last_peg + steps) % options.puzzle.pegs
+
+
+def on_begin(state: State, activity: object, now: float, peg: int | None) -> Result:
+    puzzle, discs = state.options.puzzle, idle.next_discs(state)
+    if discs > (limit := max_discs(puzzle.pegs)):
+        return Result(state, refusal=f"a game on {puzzle.pegs} pegs has at most {limit} discs")
+    play = Play(Game(discs, puzzle.solution(discs).length, now), puzzle.start(discs), now, 0)
+    touched = on_peg(state, play, now, puzzle.source if peg is None else peg)
+    return Result(touched.state, (*announcements.started(discs), *touched.effects))
+
+
+def on_peg(state: State, play: Play, now: float, peg: int | None) -> Result:
+    """Lifts or drops at `peg`, or where there is none, at the highlight."""
+    if peg is None:
+        peg = scanned_peg(state.options, play, now)
+    source = play.lifted_from
+    play = Play(play.game, play.towers, now, peg, source)
+    if source is not None:
+        return _drop(state, play, now, Move(play.towers[source][-1], source, peg))
+    if not play.towers[peg]:
+        return _refuse(state, play, f"peg {PEG_NAMES[peg]} has no disc to lift")
+    tone = tones.disc_tone(play.towers[peg][-1], play.game.discs)
+    return Result(state.doing(replace(play, lifted_from=peg)), (tone,))
+
+
+def on_start(state: State, play: Play, now: float, discs: int | None) -> Result:
+    if discs is not None:
+        return Result(state, refusal="a game is on; send START alone to finish it, or STOP")
+    solution = _way_home(state.options, play.towers, play.game.discs)
+    return Result(state.doing(show.begin(state, solution, now, play.game)))
+
+
+def on_stop(state: State, play: Play, now: float, _: int | None) -> Result:
+    return Result(idle.rest(state, now), (_visit(play.game, "abandoned", now),))
+
+
+def times_out(options: Options, play: Play) -> float:
+    return play.last_input + options.play.idle_seconds
+
+
+def deadline(options: Options, play: Play) -> float:
+    ends = times_out(options, play)
+    return ends if play.hint else min(ends, play.last_input + options.play.hint_seconds)
+
+
+def on_timer(state: State, play: Play, now: float, _: int | None) -> Result:
+    if now >= times_out(state.options, play):
+        # The visitor left at the last input, not at the time-out.
+        return Result(idle.rest(state, now), (_visit(play.game, "abandoned", play.last_input),))
+    hint = _way_home(state.options, play.towers, play.game.discs).move(1)
+    if (peg := play.lifted_from) is not None and peg != hint.source:
+        hint = Move(play.towers[peg][-1], peg, peg)  # the wrong disc must go back first
+    return Result(state.doing(replace(play, hint=hint)))
+
+
+def _way_home(options: Options, towers: Position, discs: int) -> Solution:
+    return solve(towers, options.puzzle.goal(discs), options.puzzle.rules)
+
+
+def _refuse(state: State, play: Play, cause: str) -> Result:
+    return Result(state.doing(replace(play, refused=True)), (tones.REFUSAL,), cause)
+
+
+def _drop(state: State, play: Play, now: float, move: Move) -> Result:
+    glide = Glide(move, now, now + DROP_SECONDS, from_hand=True)
+    if move.source == move.target:
+        return Result(state.doing(replace(play, lifted_from=None, glide=glide)))
+    try:
+        towers = apply_move(play.towers, move.source, move.target, state.options.puzzle.rules)
+    except IllegalMove as error:
+        return _refuse(state, play, str(error))
+    game = replace(play.game, moves=play.game.moves + 1)
+    effects = announcements.moved(game.moves, move, game.discs)
+    if towers != state.options.puzzle.goal(game.discs):
+        return Result(state.doing(Play(game, towers, now, move.target, glide=glide)), effects)
+    return Result(
+        state.doing(_won(state, game, now, glide)),
+        (*effects, *announcements.finished(game.moves), _visit(game, "finished", now)),
+    )
+
+
+def _won(state: State, game: Game, now: float, glide: Glide) -> Finale:
+    limit = min(state.options.play.max_discs, max_discs(state.options.puzzle.pegs))
+    offered = game.discs + 1 if game.discs < limit else None
+    ends = finale.ends(state, now, game.moves, game.best)
+    return Finale(game.discs, game.moves, now, ends, game.best, offered, glide)
+
+
+def _visit(game: Game, outcome: Outcome, ended: float) -> Visit:
+    return Visit("game", outcome, game.discs, game.moves, game.best, ended - game.began)

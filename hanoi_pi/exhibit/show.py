@@ -1,0 +1,104 @@
+"""The solver at work, from the full tower or from where a visitor gave up."""
+
+from dataclasses import replace
+from math import inf
+
+from hanoi_pi.exhibit import announcements, finale, idle, playback
+from hanoi_pi.exhibit.effects import Effect, Outcome, Visit
+from hanoi_pi.exhibit.pace import pace_for
+from hanoi_pi.exhibit.state import Finale, Game, Glide, Result, Show, State
+from hanoi_pi.puzzle import Solution
+
+
+def on_start(state: State, activity: object, now: float, discs: int | None) -> Result:
+    discs = discs or idle.next_discs(state)
+    show = begin(state, state.options.puzzle.solution(discs), now)
+    return Result(state.doing(show), announcements.started(discs))
+
+
+def begin(state: State, solution: Solution, now: float, game: Game | None = None) -> Show:
+    settings = state.options.show
+    playing = playback.begin(solution, pace_for(solution, settings), now)
+    return Show(sum(map(len, solution.start)), playing, now, now + settings.max_seconds, game)
+
+
+def deadline(show: Show) -> float:
+    return show.pause_ends if show.paused_at is not None else _due(show)
+
+
+def on_timer(state: State, show: Show, now: float, _: int | None) -> Result:
+    if show.paused_at is not None or now < show.playback.lands:
+        return on_stop(state, show, now, None)
+    return _land(state, show, now)
+
+
+def on_stop(state: State, show: Show, now: float, _: int | None) -> Result:
+    return Result(idle.rest(state, now), (_visit(show, "abandoned", now),))
+
+
+def on_pause(state: State, show: Show, now: float, _: int | None) -> Result:
+    pause_ends = now + state.options.show.pause_seconds
+    return Result(state.doing(replace(show, paused_at=show.clock(now), pause_ends=pause_ends)))
+
+
+def on_resume(state: State, show: Show, now: float, _: int | None) -> Result:
+    lost = now - show.clock(now)
+    playing = replace(show.playback, begins=show.playback.begins + lost)
+    resumed = replace(
+        show, playback=playing, cut_off=show.cut_off + lost, paused_at=None, pause_ends=inf
+    )
+    return Result(state.doing(resumed))
+
+
+def on_step(state: State, show: Show, now: float, _: int | None) -> Result:
+    """The move counts at once, so that a controller can rely on the reply; its picture follows."""
+    if show.paused_at is None:
+        return Result(state, refusal="the show is not paused; send PAUSE first")
+    playing = playback.single_step(show.playback)
+    flown = max(0.0, show.paused_at - playing.lifts)
+    glide = playing.move and Glide(playing.move, now - flown, now - flown + playing.flight)
+    stepped = replace(
+        show,
+        playback=playing,
+        paused_at=playing.lands,
+        cut_off=show.cut_off + playing.lands - show.paused_at,
+        pause_ends=now + state.options.show.pause_seconds,
+        glide=glide,
+    )
+    return _land(state, stepped, now)
+
+
+def _due(show: Show) -> float:
+    # A move that lands on the stroke of the cut-off still counts, whatever the rounding.
+    lands = show.playback.lands
+    return lands if lands <= show.cut_off + 1e-6 else show.cut_off
+
+
+def _land(state: State, show: Show, now: float) -> Result:
+    move = show.playback.move
+    show = replace(show, playback=playback.land(show.playback))
+    effects: tuple[Effect, ...] = announcements.moved(show.moves, move, show.discs) if move else ()
+    if not show.playback.finished:
+        return Result(state.doing(show), effects)
+    visit = _visit(show, "helped" if show.game else "finished", now)
+    return Result(
+        state.doing(_finale(state, show, now)),
+        (*effects, *announcements.finished(show.moves), visit),
+    )
+
+
+def _finale(state: State, show: Show, now: float) -> Finale:
+    if show.game:
+        ends = finale.ends(state, now, show.moves, show.game.best)
+        return Finale(show.discs, show.moves, now, ends, best=show.game.best, glide=show.glide)
+    limit = state.options.show.grow_to
+    grown = min(show.discs + 1, limit) if limit and show.discs <= limit else None
+    ends = finale.ends(state, now, show.moves)
+    return Finale(show.discs, show.moves, now, ends, next_discs=grown, glide=show.glide)
+
+
+def _visit(show: Show, outcome: Outcome, now: float) -> Visit:
+    if game := show.game:
+        return Visit("game", outcome, game.discs, game.moves, game.best, now - game.began)
+    best = show.playback.solution.length
+    return Visit("show", outcome, show.discs, show.moves, best, now - show.began)

@@ -1,0 +1,149 @@
+"""Everything that the exhibit remembers. Times are seconds on the monotonic clock."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from math import inf
+from typing import ClassVar, Literal
+
+from hanoi_pi.exhibit.effects import Effect
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.options import Options
+from hanoi_pi.exhibit.playback import Playback
+from hanoi_pi.puzzle import Move, Position
+
+
+class Mode(StrEnum):
+    ATTRACT = "attract"
+    SHOW = "show"
+    PLAY = "play"
+    FINALE = "finale"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class Glide:
+    """A move that already counts, while the picture catches up with it."""
+
+    move: Move
+    began: float
+    ends: float
+    from_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    """For a while after a finale, the next visit has this many discs."""
+
+    discs: int
+    ends: float
+    grown: bool
+
+
+@dataclass(frozen=True)
+class Attract:
+    mode: ClassVar = Mode.ATTRACT
+    began: float
+    offer: Offer | None = None
+    demo: Playback | None = None
+
+
+@dataclass(frozen=True)
+class Game:
+    """The visitor's part in a game."""
+
+    discs: int
+    best: int
+    began: float
+    moves: int = 0
+
+
+@dataclass(frozen=True)
+class Show:
+    mode: ClassVar = Mode.SHOW
+    discs: int
+    playback: Playback
+    began: float
+    cut_off: float
+    game: Game | None = None
+    """The game that this show finishes."""
+    paused_at: float | None = None
+    pause_ends: float = inf
+    glide: Glide | None = None
+
+    @property
+    def moves(self) -> int:
+        return self.playback.done + (self.game.moves if self.game else 0)
+
+    def clock(self, now: float) -> float:
+        """The time on the playback's clock, which stands still in a pause."""
+        return now if self.paused_at is None else self.paused_at
+
+
+@dataclass(frozen=True)
+class Play:
+    mode: ClassVar = Mode.PLAY
+    game: Game
+    towers: Position
+    """The disc in hand stays on its peg here until it is dropped."""
+    last_input: float
+    last_peg: int
+    lifted_from: int | None = None
+    refused: bool = False
+    """Whether the last input, at `last_peg`, was refused."""
+    hint: Move | None = None
+    glide: Glide | None = None
+
+
+@dataclass(frozen=True)
+class Finale:
+    mode: ClassVar = Mode.FINALE
+    discs: int
+    moves: int
+    began: float
+    ends: float
+    best: int | None = None
+    """Set after a game."""
+    next_discs: int | None = None
+    glide: Glide | None = None
+
+
+@dataclass(frozen=True)
+class Closed:
+    mode: ClassVar = Mode.CLOSED
+
+
+Activity = Attract | Show | Play | Finale | Closed
+
+
+@dataclass(frozen=True)
+class State:
+    options: Options
+    activity: Activity
+    brightness: int
+    override: Literal["open", "closed"] | None = None
+    in_hours: bool = True
+    wall_offset: float = 0.0
+    """Unix time less monotonic time."""
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def mode(self) -> Mode:
+        return self.activity.mode
+
+    @property
+    def open(self) -> bool:
+        return self.in_hours if self.override is None else self.override == "open"
+
+    def has_fault(self, code: FaultCode) -> bool:
+        return any(fault.code is code for fault in self.faults)
+
+    def doing(self, activity: Activity) -> "State":
+        return replace(self, activity=activity)
+
+
+@dataclass(frozen=True)
+class Result:
+    state: State
+    effects: tuple[Effect, ...] = ()
+    refusal: str | None = None
+    """Why a command gets ERR."""

@@ -1,0 +1,21 @@
+"""What the buzzer plays."""
+
+from hanoi_pi.exhibit.effects import Tone
+
+HIGHEST_HERTZ = 1760.0
+OCTAVES = 3
+# Semitones down a pentatonic scale, on which any order of notes sounds like a tune.
+SCALE = (0, 3, 5, 8, 10)
+
+REFUSAL = Tone(196.0, 0.15)
+FANFARE = (Tone(880.0, 0.12), Tone(1108.7, 0.12), Tone(1318.5, 0.12), Tone(1760.0, 0.3))
+
+
+def disc_tone(disc: int, discs: int) -> Tone:
+    """The larger the disc, the lower it sounds."""
+    if discs <= OCTAVES * len(SCALE):
+        octave, note = divmod(disc - 1, len(SCALE))
+        octaves_down = octave + SCALE[note] / 12
+    else:
+        octaves_down = OCTAVES * (disc - 1) / discs
+    return Tone(HIGHEST_HERTZ / 2**octaves_down, 0.08)
