@@ -62,7 +62,7 @@ class Solution:
     @property
     def proved_shortest(self) -> bool:
         """False for a whole tower on five or more pegs, where this is the best way known."""
-        return not any(isinstance(step, Transfer) and step.spares[2:] for step in self._steps)
+        return len(self.start) <= 4 or all(isinstance(step, Move) for step in self._steps)
 
     def move(self, k: int) -> Move:
         """Move number `k`."""
@@ -164,12 +164,12 @@ def solve(start: Stacks, goal: Stacks, rules: Rules | str = Rules.CLASSIC) -> So
     return Solution(start, goal, rules_for(rules, len(start)))
 
 
-def steps_of(solution: Solution) -> tuple[Step, ...]:
+def steps_of(solution: Solution) -> Sequence[Step]:
     """The top of the solution's tree, for the formats that write whole branches at once."""
     return solution._steps
 
 
-def _plan(start: bytes, goal: bytes, pegs: int, rules: Rules) -> tuple[Step, ...]:
+def _plan(start: bytes, goal: bytes, pegs: int, rules: Rules) -> Sequence[Step]:
     # Large discs that are already home are as good as floor.
     discs = len(start)
     while discs and start[discs - 1] == goal[discs - 1]:

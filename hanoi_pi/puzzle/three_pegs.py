@@ -4,17 +4,53 @@ While a disc hops, all the smaller ones stand in a tower on the third peg. So th
 first hop of the largest misplaced disc, keep out of its way, and scatter after its last.
 """
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import overload
 
 from hanoi_pi.puzzle.rules import Move, Rules
 from hanoi_pi.puzzle.transfers import Hop, Step, Transfer, length_of, route
 
 _SPARES = ((0,), (1,), (2,))
+_MOST_UNPACKED_DISCS = 1000
 
 
-def plan(start: bytes, goal: bytes, rules: Rules) -> tuple[Step, ...]:
+class _PackedSteps(Sequence[Step]):
+    """Steps as one number each. As tuples, those of 10,000 scattered discs would take 10 MB."""
+
+    def __init__(self, codes: Sequence[int], rules: Rules) -> None:
+        self._codes, self._rules = codes, rules
+
+    @staticmethod
+    def pack(step: Step) -> int:
+        size = -step.disc if isinstance(step, Move) else step.largest
+        return size << 4 | step.source << 2 | step.target
+
+    def _unpack(self, code: int) -> Step:
+        size, source, target = code >> 4, code >> 2 & 3, code & 3
+        if size < 0:
+            return Move(-size, source, target)
+        return Transfer(1, size, source, target, _SPARES[3 - source - target], self._rules)
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __iter__(self) -> Iterator[Step]:
+        return map(self._unpack, self._codes)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | Sequence[Step]:
+        if isinstance(index, slice):
+            return _PackedSteps(self._codes[index], self._rules)
+        return self._unpack(self._codes[index])
+
+
+def plan(start: bytes, goal: bytes, rules: Rules) -> Sequence[Step]:
     """The steps between two lists of places that differ in their last, largest disc."""
     source, target = start[-1], goal[-1]
     direct = _steps(start, goal, route(rules, source, target), rules)
@@ -26,12 +62,15 @@ def plan(start: bytes, goal: bytes, rules: Rules) -> tuple[Step, ...]:
     return min(direct, detour, key=lambda steps: sum(map(length_of, steps)))
 
 
-def _steps(start: bytes, goal: bytes, hops: tuple[Hop, ...], rules: Rules) -> tuple[Step, ...]:
-    return (
-        *_gather(start[:-1], _third(hops[0]), rules),
-        *_hop(len(start), hops, rules),
-        *_scatter(_third(hops[-1]), goal[:-1], rules),
+def _steps(start: bytes, goal: bytes, hops: tuple[Hop, ...], rules: Rules) -> Sequence[Step]:
+    steps = chain(
+        _gather(start[:-1], _third(hops[0]), rules),
+        _hop(len(start), hops, rules),
+        _scatter(_third(hops[-1]), goal[:-1], rules),
     )
+    if len(start) <= _MOST_UNPACKED_DISCS:
+        return tuple(steps)
+    return _PackedSteps(array("l", map(_PackedSteps.pack, steps)), rules)
 
 
 def _gather(places: bytes, target: int, rules: Rules) -> Iterator[Step]:
@@ -39,9 +78,9 @@ def _gather(places: bytes, target: int, rules: Rules) -> Iterator[Step]:
     stages = []
     for disc in range(len(places), 0, -1):
         if hops := route(rules, places[disc - 1], target):
-            stages.append(_hop_and_follow(disc, hops, rules))
+            stages.append((disc, hops))
             target = _third(hops[0])
-    return chain.from_iterable(reversed(stages))
+    return chain.from_iterable(_hop_and_follow(*stage, rules) for stage in reversed(stages))
 
 
 @lru_cache(maxsize=512)  # a hint gathers the same discs as the hint before it

@@ -147,10 +147,17 @@ def test_progress_tells_the_time_left_and_then_wipes_itself():
 @linux
 @pytest.mark.parametrize(
     "arguments",
-    ["--pegs 4", "--rules cyclic", "--format towers", "--rules adjacent --format trace"],
+    [
+        "--pegs 4",
+        "--rules cyclic",
+        "--rules adjacent --start POS",
+        "--format towers",
+        "--rules adjacent --format trace",
+    ],
 )
 def test_the_greatest_puzzles_stay_under_40_megabytes(start, arguments):
-    process = start(f"solve 10000 {arguments}")
+    scattered = [[10_000, *range(9998, 0, -1)], [], [9999]]  # every disc has far to go
+    process = start(f"solve 10000 {arguments}".replace("POS", str(scattered).replace(" ", "")))
     for _ in range(150):
         assert process.stdout.read(1_000_000)
     status = Path(f"/proc/{process.pid}/status").read_text()

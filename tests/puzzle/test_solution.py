@@ -108,6 +108,17 @@ def test_the_greatest_puzzles_need_no_recursion(rules, pegs):
         assert solve(before, solution.goal, rules).length == solution.length - k
 
 
+@pytest.mark.parametrize("rules", Rules)
+def test_a_stretch_of_a_great_solution_is_itself_the_shortest_way(rules):
+    whole = across(1500, rules)
+    first, last = whole.length // 7, whole.length * 9 // 11
+    stretch = solve(whole.position(first), whole.position(last), rules)
+    assert stretch.length == last - first
+    for k in (0, 12345, stretch.length // 3, stretch.length - 50):
+        assert stretch.position(k) == whole.position(first + k)
+        assert list(islice(stretch.moves(k), 50)) == list(islice(whole.moves(first + k), 50))
+
+
 @pytest.mark.parametrize(("pegs", "most"), [(4, 10), (5, 8), (6, 7), (7, 7), (8, 6)])
 def test_the_search_goes_as_far_as_stated_and_no_further(pegs, most):
     whole = across(most, pegs=pegs)
