@@ -1,0 +1,108 @@
+"""The buttons, the lamp and the buzzer, through gpiozero."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+
+from hanoi_pi.hardware.interfaces import Device, DeviceError, EdgeListener, Wires
+
+# An older time stamp means that the kernel stamps edges on another clock than gpiozero reads.
+OLDEST_EDGE_SECONDS = 60.0
+
+
+@contextmanager
+def _explained(pin: int, user: str) -> Iterator[None]:
+    try:
+        yield
+    except DeviceError:
+        raise
+    except Exception as error:
+        raise DeviceError(
+            f"GPIO{pin}, for the {user}, failed: {error}.",
+            "Stop any other program or overlay that uses this pin, or choose another pin.",
+        ) from error
+
+
+class Button:
+    """An InputDevice, since gpiozero's Button drops each edge's time and runs a polling thread."""
+
+    def __init__(self, name: str, pin: int, wires: Wires, listener: EdgeListener) -> None:
+        self._name, self._pin, self._listener = name, pin, listener
+        self._factory = wires.pin_factory()
+        from gpiozero import InputDevice
+
+        with _explained(pin, f"{name} button"), ExitStack() as undo:
+            self._device = undo.enter_context(
+                InputDevice(pin, pull_up=True, pin_factory=self._factory)
+            )
+            self._device.pin.edges = "both"
+            self._device.pin.when_changed = self._changed
+            undo.pop_all()
+
+    @property
+    def closed(self) -> bool:
+        with _explained(self._pin, f"{self._name} button"):
+            return bool(self._device.value)
+
+    def close(self) -> None:
+        with self._device:
+            self._device.pin.when_changed = None
+
+    def _changed(self, ticks: float, level: int) -> None:
+        # One exception here would end lgpio's only notification thread for good.
+        with suppress(Exception):
+            age = self._factory.ticks_diff(self._factory.ticks(), ticks)
+            self._listener(self._name, not level, age if 0 <= age < OLDEST_EDGE_SECONDS else 0.0)
+
+
+class Buttons(Device):
+    def __init__(self, pins: Mapping[str, int], wires: Wires, listener: EdgeListener) -> None:
+        self._buttons: dict[str, Button] = {}
+        with ExitStack() as undo:
+            for name, pin in pins.items():
+                self._buttons[name] = Button(name, pin, wires, listener)
+                undo.callback(self._buttons[name].close)
+            self._release = undo.pop_all()
+
+    def levels(self) -> dict[str, bool]:
+        """Which buttons are closed at this moment."""
+        return {name: button.closed for name, button in self._buttons.items()}
+
+    def close(self) -> None:
+        self._release.close()
+
+
+class Lamp(Device):
+    def __init__(self, pin: int, wires: Wires) -> None:
+        self._pin, factory = pin, wires.pin_factory()
+        from gpiozero import PWMLED
+
+        with _explained(pin, "lamp"):
+            self._device = PWMLED(pin, frequency=200, pin_factory=factory)
+
+    def set(self, level: float) -> None:
+        with _explained(self._pin, "lamp"):
+            self._device.value = level
+
+    def close(self) -> None:
+        with self._device:
+            self._device.off()
+
+
+class Buzzer(Device):
+    def __init__(self, pin: int, wires: Wires) -> None:
+        self._pin, factory = pin, wires.pin_factory()
+        from gpiozero import TonalBuzzer
+
+        with _explained(pin, "buzzer"):
+            self._device = TonalBuzzer(pin, mid_tone="A5", octaves=3, pin_factory=factory)
+
+    def set(self, hertz: float) -> None:
+        """0 is silence."""
+        from gpiozero.tones import Tone
+
+        with _explained(self._pin, "buzzer"):
+            self._device.play(Tone.from_frequency(hertz) if hertz else None)
+
+    def close(self) -> None:
+        with self._device:
+            self._device.stop()
