@@ -80,7 +80,10 @@ class HoursSettings:
                 return self.exceptions[key]
             if key in self.closed_dates:
                 return CLOSED_ALL_DAY
-        if hours := self.week[day.weekday()] or self.daily:
+        return self.usual(day.weekday())
+
+    def usual(self, weekday: int) -> DayHours:
+        if hours := self.week[weekday] or self.daily:
             return hours
         lists_open_days = any(hours and hours.spans for hours in self.week)
         return CLOSED_ALL_DAY if lists_open_days else OPEN_ALL_DAY

@@ -61,6 +61,7 @@ class Buttons(Device):
             for name, pin in pins.items():
                 self._buttons[name] = Button(name, pin, wires, listener)
                 undo.callback(self._buttons[name].close)
+            self.levels_at_opening = self.levels()
             self._release = undo.pop_all()
 
     def levels(self) -> dict[str, bool]:

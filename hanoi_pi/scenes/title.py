@@ -18,16 +18,16 @@ def render_title(title: str, font_file: bytes, panel_height: int) -> Image.Image
     rows = min(panel_height, max(8, panel_height // 3), TALLEST)
     sizes = [font for size in range(2 * rows, 0, -1) if (font := _font(font_file, size))]
     if not sizes:
-        raise TitleError(f"it is no font, or has no size that fits {rows} rows of LEDs")
+        raise TitleError(f"this is no font, or has no size that fits {rows} rows of LEDs.")
     if lacking := _lacking(sizes[0], title):
         raise TitleError(
-            f"it has no {' '.join(lacking)}; name a font that has, or change the title"
+            f"this font has no {' '.join(lacking)}; name another, or change the title."
         )
     for font in sizes:
         mask = _mask(font, title)
         if 0 < mask.height <= rows:
             return mask
-    raise TitleError(f"its letters do not fit {rows} rows of LEDs")
+    raise TitleError(f"its letters do not fit {rows} rows of LEDs.")
 
 
 def _font(font_file: bytes, size: int) -> ImageFont.FreeTypeFont | None:

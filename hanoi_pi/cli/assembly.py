@@ -1,0 +1,99 @@
+"""Puts an exhibit together. The wires and the clock decide whether it is real or emulated."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
+
+from hanoi_pi.config.look import look_for
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.exhibit.events import Health
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.machine import initial
+from hanoi_pi.exhibit.play import prepare_hints
+from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.interfaces import Device, Display, Wires
+from hanoi_pi.service.clock import Clock
+from hanoi_pi.service.inputs import Inputs
+from hanoi_pi.service.loop import Halt, Inbox, Loop, Parts
+from hanoi_pi.service.notify import Notifier
+from hanoi_pi.service.outputs import Outputs
+from hanoi_pi.service.reporter import Reporter
+from hanoi_pi.service.screen import Screen
+from hanoi_pi.service.statistics.recorder import Recorder
+from hanoi_pi.service.supervisor import Supervised
+
+D = TypeVar("D", bound=Device)
+
+
+class Exhibit(ExitStack):
+    """Opens nothing until its loop's first turn. Closing it darkens the panel before all else."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        wires: Wires,
+        clock: Clock,
+        *,
+        stats_path: Path | None = None,
+        notifier: Notifier | None = None,
+        display: Callable[[], Display] | None = None,
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self._inbox: Inbox = SimpleQueue()
+        post, palette = self._inbox.put, settings.show.palette
+        self.recorder = None
+        if stats_path:
+            report = partial(self.report, FaultCode.STATISTICS)
+            self.recorder = Recorder(stats_path, settings.hours.zone, report)
+            self.callback(self.recorder.close)
+        display = display or partial(open_display, settings.display, palette, wires)
+        self.screen = Screen(look_for(settings), palette, display, post)
+        parts = Parts(
+            self.screen,
+            Inputs(settings.buttons, wires, clock, post),
+            Outputs(settings, wires, post),
+            Reporter(clock, notifier, self.recorder),
+        )
+        state = initial(settings.options, settings.display.brightness, clock.now())
+        self.loop = Loop(state, parts, clock, self._inbox)
+        self._kept = self.enter_context(ExitStack())
+        for ending in (
+            self.loop.end_visit,
+            parts.inputs.close,
+            parts.outputs.close,
+            self.screen.close,
+        ):
+            self.callback(ending)
+
+    def start(self) -> None:
+        """Shows the first frame, then starts the threads that work behind the loop."""
+        self.loop.turn()
+        if self.recorder:
+            self.recorder.start()
+        if self.settings.puzzle.pegs > 3:
+            options = self.settings.options
+            threading.Thread(target=prepare_hints, args=(options,), daemon=True).start()
+
+    def keep(self, code: FaultCode, open_device: Callable[[], D]) -> Supervised[D]:
+        """Opens something now, and again whenever it has failed."""
+        kept = Supervised(code, open_device, self._inbox.put)
+        kept.maintain()
+        self.loop.chores.append(kept.maintain)
+        self.close_with(kept)
+        return kept
+
+    def close_with(self, other: Device | Supervised[D]) -> None:
+        """Closes `other` with the exhibit, once the panel is dark."""
+        self._kept.callback(other.close)
+
+    def report(self, code: FaultCode, fault: Fault | None) -> None:
+        self._inbox.put(Health(code, fault))
+
+    def halt(self) -> None:
+        """Safe on any thread, and in a signal handler."""
+        self._inbox.put(Halt())

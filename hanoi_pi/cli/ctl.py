@@ -1,0 +1,56 @@
+"""`hanoi-pi ctl`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.options import config_option, read_settings
+from hanoi_pi.config.places import socket_candidates
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@config_option
+@click.argument("command", nargs=-1, required=True)
+def ctl(config: Path | None, command: tuple[str, ...]) -> None:
+    """Send one COMMAND to the running exhibit.
+
+    \b
+    START [N], STOP, PAUSE, RESUME, STEP, PEG A, BRIGHTNESS 0-100,
+    OPEN, CLOSE, AUTO, STATUS
+    """
+    require_posix("ctl")
+    from hanoi_pi.service.client import NotRunning, ask
+
+    if not (line := " ".join(" ".join(command).split())):
+        raise BadInput("The command is empty. Try STATUS.")
+    mistakes = None
+    try:
+        socket = read_settings(config).control.socket
+    except BadInput as error:
+        # The exhibit may be running on its last good settings, and STATUS is how one learns that.
+        mistakes, socket = error, _socket_despite_mistakes(config)
+    try:
+        reply = ask(socket_candidates(socket), line)
+    except NotRunning as error:
+        cause = f"Cannot reach the exhibit: {error}. Start it: `sudo systemctl start hanoi-pi`."
+        raise mistakes or Failure(cause) from None
+    except PermissionError as error:
+        remedy = "Use sudo, or join the service's group: `sudo adduser $USER hanoi-pi`."
+        raise Failure(f"This user may not open {error.filename}. {remedy}") from None
+    except TimeoutError:
+        remedy = "Restart it: `sudo systemctl restart hanoi-pi`."
+        raise Failure(f"The exhibit does not answer. {remedy}") from None
+    if mistakes:
+        click.echo(f"Warning: {mistakes.message}", err=True)
+    click.echo(reply)
+    sys.exit(0 if reply.startswith("OK") else 1)
+
+
+def _socket_despite_mistakes(config: Path | None) -> Path | None:
+    from hanoi_pi.config.fallback import last_good
+    from hanoi_pi.config.files import find_settings
+
+    settings = last_good(config or find_settings())
+    return settings.control.socket if settings else None

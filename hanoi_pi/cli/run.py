@@ -1,0 +1,31 @@
+"""`hanoi-pi run`."""
+
+from pathlib import Path
+
+import click
+
+from hanoi_pi.cli.errors import require_posix
+from hanoi_pi.cli.options import config_option, mistakes_as_bad_input
+
+
+@click.command()
+@config_option
+@click.option(
+    "--fallback", is_flag=True, help="If the settings are broken, run on the last good ones."
+)
+@click.option("--blank", is_flag=True, hidden=True, help="Only darken the panel.")
+def run(config: Path | None, fallback: bool, blank: bool) -> None:
+    """Run the exhibit on real hardware."""
+    require_posix("run")
+    from hanoi_pi.cli.process import Signals, prepare_process
+
+    signals = Signals(hangup_reloads=True)
+    prepare_process()
+    from hanoi_pi.cli.service import Service
+
+    with mistakes_as_bad_input():
+        service = Service(config, fallback)
+    if blank:
+        service.blank()
+    else:
+        service.serve(signals)

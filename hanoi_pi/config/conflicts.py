@@ -1,0 +1,137 @@
+"""Settings that are each allowed, but not together."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hanoi_pi.config.look import look_for
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.exhibit import play
+from hanoi_pi.hardware.mapping import BLOCK
+from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS, panel_pins
+from hanoi_pi.hardware.settings import MAX7219_FASTEST_HZ, UNICORN_SIDE
+from hanoi_pi.puzzle import PEG_NAMES, Rules
+from hanoi_pi.scenes.title import TitleError
+
+PANEL_SIZE = ("display.width", "display.height", "display.driver")
+
+
+class Conflict(NamedTuple):
+    message: str
+    keys: tuple[str, ...]
+    """The key to change first, then all the others on which the conflict rests."""
+
+
+def find(settings: Settings, emulated: bool) -> Iterator[Conflict]:
+    for check in (_puzzle, _play, _panel_size, _panel_limits, _pins, _title):
+        yield from check(settings)
+    if not emulated:
+        yield from _connections(settings)
+
+
+def _puzzle(settings: Settings) -> Iterator[Conflict]:
+    puzzle = settings.puzzle
+    for key, peg in (("puzzle.from", puzzle.source), ("puzzle.to", puzzle.target)):
+        if peg >= puzzle.pegs:
+            names = ", ".join(PEG_NAMES[: puzzle.pegs])
+            message = f"there is no peg {PEG_NAMES[peg]}; write one of {names}."
+            yield Conflict(message, (key, "puzzle.pegs"))
+    if puzzle.source == puzzle.target:
+        message = f"the tower would start and end on {puzzle.from_}; set from and to apart."
+        yield Conflict(message, ("puzzle.to", "puzzle.from", "puzzle.pegs"))
+    if puzzle.rules is not Rules.CLASSIC and puzzle.pegs != 3:
+        message = f"the {puzzle.rules} rules need pegs = 3."
+        yield Conflict(message, ("puzzle.rules", "puzzle.pegs"))
+    if (settings.show.grow_to or puzzle.discs) < puzzle.discs:
+        message = f"it must be at least puzzle.discs, {puzzle.discs}."
+        yield Conflict(message, ("show.grow_to", "puzzle.discs"))
+
+
+def _play(settings: Settings) -> Iterator[Conflict]:
+    puzzle, pins = settings.puzzle, settings.buttons.peg_pins
+    if pins and len(pins) != puzzle.pegs:
+        message = f"it names {len(pins)} pins for {puzzle.pegs} pegs; give each peg one."
+        yield Conflict(message, ("buttons.peg_pins", "buttons.pegs", "puzzle.pegs"))
+    if (pins or settings.play.one_button) and puzzle.discs > (limit := play.max_discs(puzzle.pegs)):
+        message = f"a game on {puzzle.pegs} pegs has at most {limit} discs."
+        yield Conflict(message, ("puzzle.discs", "puzzle.pegs"))
+
+
+def _panel_size(settings: Settings) -> Iterator[Conflict]:
+    display = settings.display
+    for key, side in (("display.width", display.width), ("display.height", display.height)):
+        if display.driver == "max7219" and side % BLOCK:
+            message = f"{side} is not allowed; MAX7219 blocks make a multiple of {BLOCK}."
+            yield Conflict(message, (key, "display.driver"))
+        if display.driver == "unicornhathd" and side != UNICORN_SIDE:
+            message = f"a Unicorn HAT HD is {UNICORN_SIDE} LEDs each way; leave this key out."
+            yield Conflict(message, (key, "display.driver"))
+    for key, tiles in (
+        ("display.tiles", display.tiles),
+        ("emulator.tiles", settings.emulator.tiles),
+    ):
+        if display.has_color and tiles and (display.width % tiles[0] or display.height % tiles[1]):
+            message = (
+                f"{display.width}x{display.height} LEDs do not divide into {list(tiles)} tiles."
+            )
+            yield Conflict(message, (key, *PANEL_SIZE))
+
+
+def _panel_limits(settings: Settings) -> Iterator[Conflict]:
+    display = settings.display
+    if display.has_color and display.current_limit_ma < display.dark_current_ma:
+        message = (
+            f"the panel draws more than that when dark; the minimum is {display.dark_current_ma}."
+        )
+        yield Conflict(message, ("display.max_current_ma", *PANEL_SIZE))
+    if display.driver == "max7219" and display.spi_hz > MAX7219_FASTEST_HZ:
+        message = "that is too fast for a MAX7219; write 8000000 or less."
+        yield Conflict(message, ("display.spi_hz", "display.driver"))
+
+
+def _pins(settings: Settings) -> Iterator[Conflict]:
+    display, buttons = settings.display, settings.buttons
+    panel = ("display.driver", "display.spi_bus", "display.spi_device")
+    bus = "SPI " * (display.driver != "ws2812")
+    users: dict[int, tuple[str, tuple[str, ...]]] = {
+        pin: (f"the panel ({bus}{name})", panel) for name, pin in panel_pins(display).items()
+    }
+    panel_port = display.serial_port if display.driver == "adalight" else None
+    for key, port in (("display", panel_port), ("control", settings.control.serial_port)):
+        if port in HEADER_UARTS:
+            users |= {pin: (f"{key}.serial_port ({name})", ()) for name, pin in UART_PINS.items()}
+    for key, pin in (
+        ("buttons.start_pin", buttons.start_pin),
+        *(("buttons.peg_pins", pin) for pin in buttons.peg_pins),
+        ("lamp.pin", settings.lamp.pin),
+        ("buzzer.pin", settings.buzzer.pin),
+    ):
+        if pin in users:
+            user, keys = users[pin]
+            yield Conflict(
+                f"GPIO{pin} is claimed by both {key} and {user}; move one.", (key, *keys)
+            )
+        elif pin is not None:
+            users[pin] = key, (key,)
+
+
+def _title(settings: Settings) -> Iterator[Conflict]:
+    try:
+        look_for(settings)
+    except TitleError as error:
+        keys = ("show.title_font", "show.title")
+        yield Conflict(
+            str(error), (*(keys if settings.show.title_font else keys[::-1]), *PANEL_SIZE)
+        )
+
+
+def _connections(settings: Settings) -> Iterator[Conflict]:
+    display, web = settings.display, settings.web
+    if display.driver == "adalight" and not display.serial_port:
+        message = 'adalight needs display.serial_port, such as "/dev/serial/by-id/...".'
+        yield Conflict(message, ("display.serial_port", "display.driver"))
+    elif display.driver == "adalight" and display.serial_port == settings.control.serial_port:
+        message = "the panel is on this port (display.serial_port); show control needs its own."
+        yield Conflict(message, ("control.serial_port",))
+    if web.listen and not web.listen.is_loopback and not web.token_file:
+        message = "anyone on the network could control the exhibit; set web.token_file as well."
+        yield Conflict(message, ("web.listen", "web.token_file"))

@@ -1,0 +1,92 @@
+"""What good settings will do, in words, with whatever may surprise their author."""
+
+from collections.abc import Iterator
+
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.token import TokenError, read_token
+from hanoi_pi.exhibit.hours import MINUTES_A_DAY, DayHours
+from hanoi_pi.exhibit.pace import MAX_PACED_DISCS, pace_for
+from hanoi_pi.hardware.adalight import frames_a_second
+from hanoi_pi.hardware.real_wires import DEFAULT_SPIDEV_BUFFER_BYTES
+from hanoi_pi.hardware.ws2812_spi import too_large
+from hanoi_pi.puzzle import PEG_NAMES
+from hanoi_pi.scenes.geometry import Towers, layout_for
+
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+LONGEST_COUNT = 10**20
+
+
+def summarise(settings: Settings) -> Iterator[str]:
+    for part in (_show, _panel, _buttons, _hours, _page):
+        yield from part(settings)
+
+
+def _show(settings: Settings) -> Iterator[str]:
+    puzzle, show = settings.puzzle, settings.show
+    solution = puzzle.solution(puzzle.discs)
+    moves = min(solution.length, LONGEST_COUNT)
+    yield (
+        f"Puzzle: {puzzle.discs} discs on {puzzle.pegs} pegs, {puzzle.rules} rules, from "
+        f"{puzzle.from_} to {PEG_NAMES[puzzle.target]} in {'over ' * (moves == LONGEST_COUNT)}"
+        f"{moves} moves of {show.seconds_per_move:g} s."
+    )
+    paced = puzzle.discs <= MAX_PACED_DISCS
+    lesson = pace_for(solution, show).lesson
+    if moves * show.seconds_per_move * (1.5 if lesson else 1) > show.max_seconds:
+        if show.fit and paced:
+            yield f"The show is hurried to end within {show.max_seconds:g} s."
+        else:
+            advice = " Raise that, or set show.fit = true." * paced
+            yield f"Note: show.max_seconds cuts the show off at {show.max_seconds:g} s.{advice}"
+    if show.style == "lesson" and not lesson:
+        yield "Note: this show is too long for a lesson, and is shown plain."
+
+
+def _panel(settings: Settings) -> Iterator[str]:
+    display, puzzle = settings.display, settings.puzzle
+    limit = f", at most {display.current_limit_ma} mA" * display.has_color
+    size = f"{display.width}x{display.height}"
+    yield f"Panel: {display.driver}, {size}, brightness {display.brightness}%{limit}."
+    if display.driver == "adalight":
+        yield f"{display.baud} baud allows {frames_a_second(display):.1f} frames a second."
+    refusal = too_large(display.leds, DEFAULT_SPIDEV_BUFFER_BYTES)
+    if display.driver == "ws2812-spi" and refusal:
+        yield f"Note, for a Pi as it comes: {refusal.message} {refusal.remedy}"
+    if display.has_color and display.current_limit_ma < display.dark_current_ma + 20:
+        yield "Note: display.max_current_ma leaves next to nothing to light the LEDs with."
+    layout = layout_for(puzzle.discs, puzzle.pegs, display.size)
+    if not isinstance(layout, Towers):
+        some = f", for the smallest {layout.shown}" * (layout.shown < puzzle.discs)
+        yield f"Note: the towers do not fit {size}, so each disc is shown as a cell{some}."
+
+
+def _buttons(settings: Settings) -> Iterator[str]:
+    pins = settings.buttons.pins | {"lamp": settings.lamp.pin, "buzzer": settings.buzzer.pin}
+    named = (f"{name} on GPIO{pin}" for name, pin in pins.items() if pin is not None)
+    yield f"Pins: {', '.join(named)}."
+
+
+def _hours(settings: Settings) -> Iterator[str]:
+    hours = settings.hours
+    if hours.in_use:
+        days = (f"{name} {_spans(hours.usual(day))}" for day, name in enumerate(WEEKDAYS))
+        yield f"Hours ({hours.zone or 'local time'}): {'; '.join(days)}."
+
+
+def _spans(hours: DayHours) -> str:
+    def clock(minutes: int) -> str:
+        hour, minute = divmod(minutes - MINUTES_A_DAY * (minutes > MINUTES_A_DAY), 60)
+        return f"{hour:02}:{minute:02}"
+
+    return ", ".join(f"{clock(a)}-{clock(b)}" for a, b in hours.spans) or "closed"
+
+
+def _page(settings: Settings) -> Iterator[str]:
+    web = settings.web
+    if web.listen:
+        yield f"Page: on {web.listen}."
+    if web.listen and web.token_file:
+        try:
+            read_token(web.token_file)
+        except TokenError as error:
+            yield f"Note: {error} Unless the service can, the page stays off."

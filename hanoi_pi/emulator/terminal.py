@@ -1,0 +1,66 @@
+"""The emulated exhibit in a terminal, on its own thread so that a slow link slows nothing."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any, Self
+
+from blessed import Terminal
+
+from hanoi_pi.emulator.terminal_picture import Painter
+from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.hardware.settings import START_BUTTON
+
+FRAME_SECONDS = 1 / 30
+
+
+class TerminalView(ExitStack):
+    def __init__(
+        self, workbench: Workbench, status: Callable[[], dict[str, Any]], leave: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._workbench, self._status, self._leave = workbench, status, leave
+        self._terminal = Terminal()
+        self._closing = threading.Event()
+        pegs = {str(number): name for number, name in enumerate(workbench.buttons[1:], 1)}
+        self._keys = {" ": START_BUTTON, "s": START_BUTTON} | pegs
+
+    def __enter__(self) -> Self:
+        terminal = self._terminal
+        self.enter_context(suppress(OSError))  # a terminal that has hung up cannot be restored
+        for mode in (terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor()):
+            self.enter_context(mode)
+        thread = threading.Thread(target=self._run, name="terminal", daemon=True)
+        thread.start()
+        self.callback(thread.join, 0.5)
+        self.callback(self._closing.set)
+        return self
+
+    def _run(self) -> None:
+        terminal, painter = self._terminal, Painter(self._terminal)
+        size: tuple[int, int] | None = None
+        shown: dict[int, str] = {}
+        try:
+            while not self._closing.is_set():
+                if size != (size := (terminal.width, terminal.height)):
+                    print(terminal.home + terminal.clear, end="")
+                    shown = {}
+                lines = dict(enumerate(painter.lines(self._workbench, self._status())))
+                changed = (row for row in lines | shown if lines.get(row) != shown.get(row))
+                text = (
+                    terminal.move_xy(0, y) + terminal.clear_eol + lines.get(y, "") for y in changed
+                )
+                print("".join(text), end="", flush=True)
+                shown = lines
+                self._obey(terminal.inkey(FRAME_SECONDS).lower())
+        except (OSError, EOFError):
+            pass  # the terminal has hung up
+        finally:
+            self._leave()
+
+    def _obey(self, key: str) -> None:
+        if key == "q":
+            self._closing.set()
+        elif button := self._keys.get(key):
+            self._workbench.hold(button, True)
+            self._workbench.hold(button, False)
