@@ -1,0 +1,1 @@
+"""Which wire goes where, worked out from the settings."""
