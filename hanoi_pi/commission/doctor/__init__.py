@@ -1,0 +1,1 @@
+"""Finds what would keep the exhibit from working, and says what to do about it."""
