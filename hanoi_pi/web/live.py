@@ -13,7 +13,7 @@ from hanoi_pi.web.guard import Guard, answer
 from hanoi_pi.web.hands import Hands
 
 MAX_PAGES = 100
-MAX_MESSAGE_BYTES = 4096
+MAX_MESSAGE_BYTES = 8192
 MESSAGES_A_SECOND = 200
 PING_SECONDS = 20.0
 STALL_SECONDS = 30.0

@@ -11,11 +11,11 @@ from prometheus_client.registry import Collector
 
 from hanoi_pi import __version__
 from hanoi_pi.exhibit.faults import DEVICE_FAULTS, FaultCode
+from hanoi_pi.exhibit.state import Mode
 from hanoi_pi.service.remote import Vitals
 from hanoi_pi.web.health import ailments
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
-MODES = ("attract", "show", "play", "finale", "closed")
 # Every series exists from the start: Prometheus misses the first step of one that appears.
 VISITS = (
     ("show", "finished"),
@@ -57,8 +57,8 @@ class ExhibitCollector(Collector):
 
     def _modes(self) -> Metric:
         modes = Gauge("hanoi_mode", "1 for the present mode.", labels=["mode"])
-        for mode in MODES:
-            modes.add_metric([mode], int(mode == self.vitals.status["mode"]))
+        for mode in Mode:
+            modes.add_metric([mode.value], int(mode.value == self.vitals.status["mode"]))
         return modes
 
     def _faults(self) -> Metric:
