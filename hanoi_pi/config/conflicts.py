@@ -50,7 +50,7 @@ def _play(settings: Settings) -> Iterator[Conflict]:
     puzzle, pins = settings.puzzle, settings.buttons.peg_pins
     if pins and len(pins) != puzzle.pegs:
         message = f"it names {len(pins)} pins for {puzzle.pegs} pegs; give each peg one."
-        yield Conflict(message, ("buttons.peg_pins", "buttons.pegs", "puzzle.pegs"))
+        yield Conflict(message, ("buttons.peg_pins", "puzzle.pegs"))
     if (pins or settings.play.one_button) and puzzle.discs > (limit := play.max_discs(puzzle.pegs)):
         message = f"a game on {puzzle.pegs} pegs has at most {limit} discs."
         yield Conflict(message, ("puzzle.discs", "puzzle.pegs"))
@@ -107,6 +107,7 @@ def _pins(settings: Settings) -> Iterator[Conflict]:
     ):
         if pin in users:
             user, keys = users[pin]
+            user = "another of its pegs" if user == key else user
             yield Conflict(
                 f"GPIO{pin} is claimed by both {key} and {user}; move one.", (key, *keys)
             )

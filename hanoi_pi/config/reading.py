@@ -26,13 +26,14 @@ def parse_settings(data: bytes, file: Path, emulated: bool = False) -> Settings:
         reader.read_section(excerpt(name.lower()), table)
     settings = reader.settings()
     problems = document.problems + reader.problems
+    lines = {_proper(key): line for key, line in document.lines.items()}
     unsure = {problem.key for problem in problems}
     for conflict in conflicts.find(settings, emulated):
         if unsure.isdisjoint(conflict.keys):
-            given = [key for key in conflict.keys if key in document.lines]
+            given = [key for key in conflict.keys if key in lines]
             problems.append(Problem(conflict.message, (given or conflict.keys)[0]))
     if problems:
-        placed = (replace(p, line=p.line or document.lines.get(p.key or "")) for p in problems)
+        placed = (replace(p, line=p.line or lines.get(p.key or "")) for p in problems)
         raise SettingsError(str(file), placed)
     return settings
 
@@ -64,8 +65,8 @@ class _Reader:
         self.problems.append(Problem(message, name))
 
     def _read_key(self, section: str, key: str, value: Any) -> None:
-        name = f"{section}.{key}"
-        field = KEYS[section].get(ALIASES.get(name, key))
+        name = _proper(f"{section}.{key}")
+        field = KEYS[section].get(name.partition(".")[2])
         try:
             if field is None:
                 hint = _home_of(key, exactly=True) or did_you_mean(key, KEYS[section])
@@ -81,6 +82,10 @@ class _Reader:
         if isinstance(read, Path):
             read = self._folder / os.path.expanduser(read)  # noqa: PTH111 (Path's can raise)
         self._values[section][field.name] = read
+
+
+def _proper(key: str) -> str:
+    return ALIASES.get(key, key)
 
 
 def _refuse_fraction(value: Any) -> None:

@@ -11,4 +11,4 @@ KEYS: dict[str, dict[str, Field[Any]]] = {
     name: {field.name.removesuffix("_"): field for field in fields(section)}
     for name, section in SECTIONS.items()
 }
-ALIASES = {"buttons.pegs": "peg_pins"}
+ALIASES = {"buttons.pegs": "buttons.peg_pins"}

@@ -32,6 +32,8 @@ class Document:
     lines: dict[str, int]
     """Where each section and each `section.key` stands."""
     problems: list[Problem]
+    toml: str = ""
+    """The text as strict TOML, comments and all."""
 
 
 def tidy(text: str) -> str:
@@ -53,9 +55,8 @@ def parse(text: str) -> Document:
     problems: list[Problem] = []
     while len(problems) < MOST_SYNTAX_ERRORS:
         try:
-            return Document(
-                _without_unreadable(tomllib.loads("\n".join(lines))), first_lines, problems
-            )
+            toml = "\n".join(lines)
+            return Document(_without_unreadable(tomllib.loads(toml)), first_lines, problems, toml)
         except tomllib.TOMLDecodeError as error:
             number = _culprit(lines, str(error))
             if quoted := _with_quotes(lines[number - 1]):

@@ -22,7 +22,7 @@ STRIPS = {
 }
 SCREEN_GAMMA = 2.2
 # An LED is far brighter than a screen, and the eye adapts: a tenth of the light looks nearly full.
-ADAPTATION = 0.12
+ADAPTATION = 0.08
 
 
 def true_wiring(settings: Settings) -> DisplaySettings:
@@ -37,6 +37,7 @@ class Panel:
         self.wiring = wiring
         self.chips = _fresh_chips(wiring)
         self._lock = threading.Lock()
+        self._peak = 1
         order = wire_order(wiring)
         self._as_seen = gatherer(sorted(range(len(order)), key=order.__getitem__))
 
@@ -60,7 +61,9 @@ class Panel:
         rgb = bytearray(len(levels))
         for place, letter in enumerate(self.wiring.wire_order):
             rgb["RGB".index(letter) :: 3] = self._as_seen(levels[place::3])
-        return View(*self.wiring.size, bytes(rgb.translate(_exposure(max(levels)))))
+        # The eye is set by the brightest light yet; following each frame would add flicker.
+        self._peak = max(self._peak, *set(levels))
+        return View(*self.wiring.size, bytes(rgb.translate(_exposure(self._peak))))
 
 
 def _fresh_chips(wiring: DisplaySettings) -> Max7219Chain | color_chips.Strip:
@@ -79,9 +82,5 @@ def _reds() -> list[Color]:
 @lru_cache(maxsize=256)
 def _exposure(peak: int) -> bytes:
     white = 255 * (peak / 255) ** ADAPTATION
-    shares = (min(1.0, level / max(1, peak)) for level in range(256))
+    shares = (min(1.0, level / peak) for level in range(256))
     return bytes(round(white * share ** (1 / SCREEN_GAMMA)) for share in shares)
-
-
-def panel_model(wiring: DisplaySettings) -> Panel:
-    return Panel(wiring)

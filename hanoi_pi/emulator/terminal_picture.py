@@ -71,7 +71,7 @@ class Painter:
             + (self._ink(UNLIT) + self._unlit if led == BLACK else self._ink(led) + self._lit)
             for x, led in enumerate(row)
         )
-        return "".join(cells) + terminal.normal
+        return "".join(cells) + self._terminal.normal
 
     def _blocks(self, upper: list[bytes], lower: list[bytes]) -> str:
         cells = []

@@ -5,7 +5,7 @@ from hanoi_pi.exhibit.state import Finale, Offer, Result, State
 
 # A visitor who is still mashing the button must not skip the count.
 PROTECTED_SECONDS = 2.5
-SECONDS_A_LONG_DIGIT = 0.5
+SECONDS_A_LONG_DIGIT = 0.75  # time for it to scroll by
 SHORT_DIGITS = 2
 OFFER_SECONDS = 15.0
 

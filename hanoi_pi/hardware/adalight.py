@@ -26,6 +26,9 @@ class Adalight(Display):
     def problem(self) -> DeviceError | None:
         return self._link.problem
 
+    def upkeep(self) -> None:
+        self._light.recover()
+
     def show(self, inks: bytes, brightness: int) -> None:
         levels = self._light.interleaved(inks, brightness)
         self._link.offer(self._header + levels.translate(HARMLESS))

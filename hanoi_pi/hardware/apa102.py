@@ -21,6 +21,9 @@ class Apa102(LumaSpiDisplay):
         self._frame = bytearray(bytes(START_BYTES) + leds + bytes(ceil(display.leds / 16)))
         self._end = START_BYTES + len(leds)
 
+    def upkeep(self) -> None:
+        self._light.recover()
+
     def show(self, inks: bytes, brightness: int) -> None:
         for offset, levels in enumerate(self._light.channels(inks, brightness), START_BYTES + 1):
             self._frame[offset : self._end : 4] = levels

@@ -42,9 +42,9 @@ class Twins(Display):
         for display in self._both:
             display.show(inks, brightness)
 
-    def restore(self) -> None:
+    def upkeep(self) -> None:
         for display in self._both:
-            display.restore()
+            display.upkeep()
 
     def close(self) -> None:
         with closing(self._both[1]):

@@ -29,8 +29,8 @@ class Display(Device):
         """One ink for each pixel, in rows from the visitor's top left."""
         raise NotImplementedError
 
-    def restore(self) -> None:
-        """Sends again whatever noise may have corrupted and `show` does not send."""
+    def upkeep(self) -> None:
+        """Called once a second, after `show`."""
 
 
 class FrameLink(Protocol):

@@ -6,7 +6,6 @@ from hanoi_pi.scenes import ink
 
 # WLED budgets 55 mA for a white LED; the data sheets' 3 x 20 is the safer figure.
 CHANNEL_MA = 20
-# Dimming in steps keeps the picture steady while a disc moves.
 DIMMING_STEP = 0.93
 DIMMING_STEPS = 90
 MAY_VANISH = (ink.DARK, ink.FAINT, ink.POLE)
@@ -35,6 +34,8 @@ class Light:
         self._brightness = 0
         self._steps: dict[int, Levels] = {}
         self._step = 0
+        self._has_headroom = False
+        """Whether every frame since the last `recover` could have been a step brighter."""
 
     def channels(self, inks: bytes, brightness: int) -> list[bytes]:
         """The first, second and third level of every LED, in the wire's order."""
@@ -46,10 +47,17 @@ class Light:
         levels[0::3], levels[1::3], levels[2::3] = self.channels(inks, brightness)
         return levels
 
+    def recover(self) -> None:
+        """Called once a second. Brightening any faster would make the limiter itself flicker."""
+        if self._has_headroom:
+            self._step -= 1
+        self._has_headroom = self._step > 0
+
     def _affordable(self, leds: bytes, brightness: int) -> Levels:
-        """The brightest levels within the limit, sought from where the last frame's were."""
+        """Dims at once, as far as this frame needs."""
         if brightness != self._brightness:
             self._brightness, self._steps, self._step = brightness, {}, 0
+            self._has_headroom = False
         lit = leds.translate(None, b"\0")
         counts = [(each, lit.count(each)) for each in set(lit)]
 
@@ -57,10 +65,9 @@ class Light:
             totals = self._levels(step).totals
             return sum(totals[each] * count for each, count in counts) <= self._budget
 
-        while self._step > 0 and within_limit(self._step - 1):
-            self._step -= 1
         while not within_limit(self._step):
             self._step += 1
+        self._has_headroom = self._has_headroom and within_limit(self._step - 1)
         return self._levels(self._step)
 
     def _levels(self, step: int) -> Levels:

@@ -62,10 +62,10 @@ class Max7219(LumaSpiDisplay):
         self.send(*self._packer.writes(inks if brightness else bytes(len(inks))))
         if brightness != self._brightness:
             self._brightness = brightness
-            self.restore()
+            self.upkeep()
 
-    def restore(self) -> None:
-        """Each register gets the value that it should already have, so nothing blinks."""
+    def upkeep(self) -> None:
+        """Heals what noise has scrambled. A sound register gets its own value: nothing blinks."""
         registers = {
             TEST: 0,
             DECODE: 0,

@@ -13,5 +13,8 @@ class UnicornHatHd(LumaSpiDisplay):
         super().__init__(display, wires, "unicornhathd")
         self._light = Light(display, palette)
 
+    def upkeep(self) -> None:
+        self._light.recover()
+
     def show(self, inks: bytes, brightness: int) -> None:
         self.send([START_OF_FRAME, *self._light.interleaved(inks, brightness)])

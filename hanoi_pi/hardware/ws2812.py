@@ -18,6 +18,9 @@ class Ws2812(Display):
         self._device.contrast(255)
         self._light = Light(display, palette)
 
+    def upkeep(self) -> None:
+        self._light.recover()
+
     def show(self, inks: bytes, brightness: int) -> None:
         # luma always sends green first, so the wire's first level goes in as green.
         green, red, blue = self._light.channels(inks, brightness)

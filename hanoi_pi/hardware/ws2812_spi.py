@@ -52,6 +52,9 @@ class Ws2812Spi(Display):
                 self._bus.close()
             raise spi_error(display, error) from error
 
+    def upkeep(self) -> None:
+        self._light.recover()
+
     def show(self, inks: bytes, brightness: int) -> None:
         levels = self._light.interleaved(inks, brightness)
         frame = bytearray(transfer_bytes(len(inks)))

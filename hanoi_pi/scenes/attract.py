@@ -12,7 +12,7 @@ from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import ink, messages, text
 from hanoi_pi.scenes.canvas import Canvas
 from hanoi_pi.scenes.geometry import Layout, layout_for
-from hanoi_pi.scenes.overlays import draw_badge
+from hanoi_pi.scenes.overlays import draw_badge, draw_counter
 from hanoi_pi.scenes.show import draw_playback
 from hanoi_pi.scenes.towers import along, draw_disc, draw_flight, draw_towers
 
@@ -82,10 +82,11 @@ def _draw_title(canvas: Canvas, layout: Layout, title: str, began: float) -> Non
 def _draw_legend(canvas: Canvas, state: State, began: float) -> None:
     layout = layout_for(legend.DISCS, legend.PEGS, canvas.look.size)
     language, moves = state.options.show.language, legend.moves_made(state, canvas.now)
-    next_second = canvas.now + 1 - legend.seconds_elapsed(state, canvas.now) % 1
+    next_second = canvas.now + (moves + 1 - legend.seconds_elapsed(state, canvas.now))
     canvas.changes_at(next_second + 1e-4)
     flown = canvas.progress(next_second - LEGEND_FLIGHT_SECONDS, next_second)
     draw_flight(canvas, layout, *legend.position_and_next_move(moves), flown)
+    draw_counter(canvas, layout, moves, legend.MOVES)
     told = (
         messages.moves_made(moves, language),
         messages.years_left(legend.years_left(moves), language),
@@ -105,7 +106,7 @@ def _draw_above(canvas: Canvas, pages: Sequence[Image.Image], rows: int, began: 
 
 def _draw_between(canvas: Canvas, pages: Sequence[Image.Image], began: float) -> None:
     """The pages take turns with the towers."""
-    # Whole seconds, so that a number's changing width does not shift the cycle.
+    # Rounded, so that a number's changing width does not shift the cycle.
     seconds = 4 * (text.reading_seconds(pages, canvas.look.size[0]) // 4 + 1)
     opens = canvas.cycle(began, TOWER_SECONDS + seconds) + TOWER_SECONDS
     if canvas.during(opens, opens + seconds):

@@ -19,7 +19,8 @@ class Layout(ABC):
     skyline: int = 0
     """Rows above everything that stands still."""
     poles: tuple[Box, ...] = ()
-    poles_in_mono: bool = True
+    mono_poles: tuple[Box, ...] = ()
+    """As much of the poles as cannot be taken for a disc on a one-colour panel."""
 
     def __init__(self, pegs: int, size: Size) -> None:
         self.pegs = pegs
@@ -47,7 +48,6 @@ class Towers(Layout):
         super().__init__(pegs, size)
         self.shown = discs
         self._core, self._step = _widths(discs, self.room, self.height)
-        self.poles_in_mono = self._core == 1 and self._step > 1
         stout = self._step // 2 + 1
         self.thickness = max(1, min(stout, self.height // (discs + 2)))
         if self.height - COUNTER_ROWS >= 2 * (discs + 2):
@@ -61,6 +61,11 @@ class Towers(Layout):
             (left, self.skyline, right, self.height)
             for left, right in (self.span(peg, 1) for peg in range(pegs))
         )
+        if self._core + self._step >= 3 and self._step > 1:
+            self.mono_poles = self.poles
+        elif pegs > 3:
+            # Three pegs are plainly left, middle and right; more must be counted.
+            self.mono_poles = tuple((*pole[:3], self.skyline + tip) for pole in self.poles)
 
     def seat(self, disc: int, peg: int, level: int) -> Box:
         return self._box(disc, peg, self.height - (level + 1) * self.thickness)
@@ -95,16 +100,20 @@ class Compact(Layout):
 
         self._columns = max(range(1, self.room + 1), key=lambda columns: min(cell(columns)))
         self._cell = cell(self._columns)
-        self._gap = 1 if min(self._cell) >= 3 else 0
+        self._gaps = (1, 1) if min(self._cell) >= 3 else (0, 0)
+        if self._columns == 1 and 2 * self.shown <= rows + 1:
+            # Room to keep the discs apart, so that they can be counted.
+            self._cell, self._gaps = (self.room, (rows + 1) // self.shown), (0, 1)
         tips = (self.span(peg, 1) for peg in range(pegs * hand_rows))
         self.poles = tuple((left, self.header, right, self.header + 1) for left, right in tips)
+        self.mono_poles = self.poles if self.room >= 3 else ()
 
     def seat(self, disc: int, peg: int, level: int) -> Box:
-        across, down = self._cell
+        (across, down), (gap_across, gap_down) = self._cell, self._gaps
         row, column = divmod(self.shown - disc, self._columns)
-        left = self.span(peg, self._columns * across - self._gap)[0] + column * across
+        left = self.span(peg, self._columns * across - gap_across)[0] + column * across
         bottom = self.height - row * down
-        return left, bottom - down + self._gap, left + across - self._gap, bottom
+        return left, bottom - down + gap_down, left + across - gap_across, bottom
 
     def hover(self, disc: int, peg: int) -> Box:
         left, right = self.span(peg, min(self.room, 3))
@@ -141,8 +150,11 @@ def _room(pegs: int, width: int) -> int:
 
 def _widths(discs: int, room: int, height: int) -> tuple[int, int]:
     """Disc d is `core + step * d` wide. Tightens from roomy to one LED between sizes."""
-    if overhang := min((room - 1) // (2 * discs), max(1, height // 6)):
-        return 1, 2 * overhang
+    for step in range(2 * max(1, height // 6), 0, -2):
+        # Odd widths, so as to sit evenly on a one-LED pole; the smallest at least 3.
+        core = min(1, (room - 1 | 1) - step * discs)
+        if core + step >= 3:
+            return core, step
     if 2 * discs - 1 <= room:
         return room - 2 * discs, 2
     return min(2, room - discs), 1

@@ -11,7 +11,7 @@ DISC_COLORS = 7
 FIRST_DISC = 6
 FIRST_GHOST = 16
 INKS = FIRST_GHOST + DISC_COLORS
-GHOST_SHARE = 0.42
+GHOST_SHARE = 0.5
 
 PALETTES = {
     # Okabe and Ito, "Color Universal Design", ordered so that neighbours differ most.

@@ -5,7 +5,15 @@ from hanoi_pi.puzzle import Call, Move, Position
 from hanoi_pi.scenes import ink
 from hanoi_pi.scenes.canvas import Canvas
 from hanoi_pi.scenes.geometry import Box, Layout, Towers
-from hanoi_pi.scenes.towers import along, draw_disc, draw_ghost, draw_towers, flight_path, shifted
+from hanoi_pi.scenes.towers import (
+    BLINK_SECONDS,
+    along,
+    draw_disc,
+    draw_ghost,
+    draw_towers,
+    flight_path,
+    shifted,
+)
 
 GHOST_LEAVES = 0.2
 GHOST_ARRIVES = 0.75
@@ -48,8 +56,10 @@ def _draw_mark(
             if slide > 0:
                 over = shifted(end, 0, start[1] - end[1])
                 draw_ghost(canvas, layout, disc, along((start, over, end), slide))
-    for box in marked:
-        canvas.fill(box, ink.MARK)
+    # Where it can neither rise nor turn white, it blinks.
+    if rise or canvas.look.color or canvas.beat(0.0, BLINK_SECONDS) % 2 == 0:
+        for box in marked:
+            canvas.fill(box, ink.MARK)
 
 
 def _places(towers: Position, call: Call) -> list[tuple[int, int]]:

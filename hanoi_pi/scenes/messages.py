@@ -28,14 +28,14 @@ def solved(count: int, language: Language) -> Forms:
 
 
 def score(count: int, best: int, language: Language) -> Forms:
-    label = " ベスト" if language == "ja" else " BEST "
+    label = "\nベスト" if language == "ja" else "\nBEST "
     return ("".join(_moves(count, language)), f"{label}{best}"), (str(count), f" ★{best}")
 
 
 def years_left(years: int, language: Language) -> Forms:
     billions = str(round(years / 10**9))
     if language == "ja":
-        return ("あと", str(round(years / 10**8)), "億年"), (f"{billions}000000000",)
+        return ("あと", str(years // 10**8), "億年"), (f"{billions}000000000",)
     return (billions, " BILLION", " YEARS", " LEFT"), (f"{billions}000000000",)
 
 

@@ -10,6 +10,7 @@ from hanoi_pi.scenes.geometry import Layout, layout_for
 from hanoi_pi.scenes.overlays import draw_counter, draw_fuse
 from hanoi_pi.scenes.towers import (
     along,
+    answering,
     draw_disc,
     draw_ghost,
     draw_glide,
@@ -49,9 +50,8 @@ def _draw_hand(canvas: Canvas, layout: Layout, play: Play, peg: int, scanned: in
     box = layout.hover(disc, peg if scanned is None else scanned)
     lifting = canvas.progress(play.last_input, play.last_input + LIFT_SECONDS)
     if lifting is not None and not play.refused:
-        # A head start, so that the very first frame answers the press.
         seat = layout.seat(disc, peg, len(play.towers[peg]) - 1)
-        box = along((seat, box), 0.6 + 0.4 * lifting)
+        box = answering((seat, box), lifting)
     draw_disc(canvas, layout, disc, box)
 
 

@@ -12,8 +12,8 @@ from hanoi_pi.scenes.glyphs import SMALL, TALL
 
 Words = tuple[str, ...]
 
-# At 12 LEDs a second, scrolling text breaks the flash rule.
-SCROLL_SECONDS_A_LED = 1 / 8
+# Under six steps a second, so that no text on any panel can break the flash rule.
+SCROLL_SECONDS_A_LED = 0.18
 SCROLL_REST_SECONDS = 0.6
 PAGE_SECONDS = 1.5
 LINE_GAP = 1
@@ -102,10 +102,10 @@ def _pages(words: Words, size: Size) -> tuple[Image.Image, ...]:
 
 
 def _lines(words: Words, width: int) -> list[str]:
-    """A word carries its own leading space, if it has one; Japanese has none."""
+    """A word carries its own leading space or line break, if it has one; Japanese has none."""
     lines: list[str] = []
     for word in words:
-        if lines and render(lines[-1] + word).width <= width:
+        if lines and word[0] != "\n" and render(lines[-1] + word).width <= width:
             lines[-1] += word
         else:
             lines.append(word.strip())

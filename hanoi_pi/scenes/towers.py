@@ -12,9 +12,10 @@ from hanoi_pi.scenes import ink
 from hanoi_pi.scenes.canvas import Canvas
 from hanoi_pi.scenes.geometry import Box, Compact, Layout
 
-GHOST_BLINK_SECONDS = 0.25
+BLINK_SECONDS = 0.25
 # Lifting and dropping are short ways, and would be missed at the crossing's speed.
 VERTICAL_WEIGHT = 2.0
+HEAD_START = 0.35
 
 
 def draw_towers(
@@ -39,7 +40,7 @@ def draw_ghost(canvas: Canvas, layout: Layout, disc: int, box: Box) -> None:
         canvas.fill(box, ink.ghost_ink(disc))
         rim = 1 if bottom - top >= 3 else 0
         canvas.fill((left + 1, top + rim, right - 1, bottom - rim), ink.DARK)
-    elif canvas.beat(0.0, GHOST_BLINK_SECONDS) % 2:
+    elif canvas.beat(0.0, BLINK_SECONDS) % 2:
         canvas.fill(box, ink.ghost_ink(disc))
 
 
@@ -63,11 +64,9 @@ def draw_glide(canvas: Canvas, layout: Layout, towers: Position, glide: Glide | 
         return False
     move = glide.move
     path = _path(layout, move, len(towers[move.source]), len(towers[move.target]) - 1)
-    if glide.from_hand:
-        # A head start, so that the very first frame answers the press.
-        path, progress = path[1:], 0.3 + 0.7 * progress
+    box = answering(path[1:], progress) if glide.from_hand else along(path, progress)
     draw_towers(canvas, layout, towers, move.target)
-    draw_disc(canvas, layout, move.disc, along(path, progress))
+    draw_disc(canvas, layout, move.disc, box)
     return True
 
 
@@ -81,6 +80,12 @@ def along(path: Sequence[Box], progress: float) -> Box:
             return _between(path[index], path[index + 1], distance / length)
         distance -= length
     return path[-1]
+
+
+def answering(path: Sequence[Box], progress: float) -> Box:
+    """Like `along`, with a head start, so that the very first frame answers a press."""
+    box = along(path, HEAD_START + (1 - HEAD_START) * progress)
+    return path[-1] if box == path[0] else box
 
 
 def shifted(box: Box, right: int, down: int) -> Box:
@@ -126,7 +131,6 @@ def _scenery(layout: Layout, color: bool) -> Image.Image:
         for peg in range(layout.pegs):
             for disc in range(1, layout.shown + 1):
                 image.paste(ink.FAINT, layout.seat(disc, peg, 0))
-    if color or layout.poles_in_mono:
-        for pole in layout.poles:
-            image.paste(ink.POLE, pole)
+    for pole in layout.poles if color else layout.mono_poles:
+        image.paste(ink.POLE, pole)
     return image

@@ -60,4 +60,4 @@ class Screen:
 
     def _send_all(self, display: Display) -> None:
         self._send(display)
-        display.restore()
+        display.upkeep()

@@ -1,0 +1,31 @@
+"""Changes keys in a user's settings file, and keeps their comments."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from hanoi_pi.config.decoding import decode
+from hanoi_pi.config.files import read_file
+from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.syntax import parse
+from hanoi_pi.config.writing import replace_file
+
+
+def set_keys(path: Path, section: str, values: Mapping[str, Any]) -> None:
+    """The file is saved as UTF-8, with the line ends that it had."""
+    before = read_file(path)
+    parse_settings(before, path, emulated=True)  # a line that cannot be read would be lost
+    document = tomlkit.parse(parse(decode(before)).toml)
+    table = document.setdefault(_as_spelt(section, document), tomlkit.table())
+    for key, value in values.items():
+        table[_as_spelt(key, table)] = value
+    text = tomlkit.dumps(document)
+    after = (text.replace("\n", "\r\n") if b"\r" in before else text).encode()
+    parse_settings(after, path, emulated=True)
+    replace_file(path, after)
+
+
+def _as_spelt(name: str, table: Mapping[str, Any]) -> str:
+    return next((key for key in table if key.lower() == name), name)

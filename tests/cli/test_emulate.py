@@ -1,0 +1,97 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.support.processes import PATIENCE_SECONDS, eventually, hanoi_pi, posix_only
+
+COMMAND = [sys.executable, "-m", "hanoi_pi", "emulate"]
+
+
+@contextmanager
+def emulator(*arguments, **options):
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@posix_only
+def test_a_production_file_is_safe_to_try(tmp_path):
+    (tmp_path / "a.toml").write_text(
+        "display = {driver = 'adalight', serial_port = '/dev/none'}\n"
+        "control = {socket = 'socket', serial_port = '/dev/none2'}\nstats.path = 'figures'\n"
+        "web = {listen = '0.0.0.0:1', token_file = 'token'}"
+    )
+    arguments = 3, "--config", tmp_path / "a.toml", "--no-open", "--listen", "127.0.0.1:0"
+    with emulator(*arguments, stdout=subprocess.PIPE, text=True) as process:
+        address = re.search(r"http://127.0.0.1:\d+/", process.stdout.readline())[0]
+        with build_opener(ProxyHandler({})).open(address + "api/status") as response:
+            status = json.load(response)
+        assert (status["discs"], status["faults"]) == (3, [])
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE_SECONDS) == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["a.toml"]
+
+
+@posix_only
+def test_panel_also_sends_the_picture_to_a_real_port(adapter):
+    adapter.plug()
+    with emulator("--no-open", "--listen", ":0", "--panel", adapter.link, stdout=subprocess.PIPE):
+        eventually(lambda: len(adapter.listen()) >= 774)
+    assert adapter.heard[:6] == b"Ada\x00\xff\xaa"
+    assert any(adapter.heard[6:774])
+
+
+@posix_only
+def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was():
+    import termios
+
+    keyboard, terminal = os.openpty()
+    os.set_blocking(keyboard, False)
+    termios.tcsetwinsize(terminal, (24, 80))
+    before, output = termios.tcgetattr(terminal), bytearray()
+
+    def screen():
+        with suppress(BlockingIOError):
+            while True:
+                output.extend(os.read(keyboard, 65536))
+        return output.decode(errors="replace")
+
+    env = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"}
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    with emulator("--terminal", env=env, **streams) as process:
+        eventually(lambda: "q: quit" in screen())
+        assert screen().count("●") >= 35
+        os.write(keyboard, b" ")
+        eventually(lambda: "show, move 0 of 15" in screen())
+        os.write(keyboard, b"q")
+        eventually(lambda: screen() and process.poll() is not None)
+    assert process.returncode == 0
+    assert termios.tcgetattr(terminal) == before
+    assert "\x1b[?1049l" in screen()[-60:]
+    for descriptor in (keyboard, terminal):
+        os.close(descriptor)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("0", "1<=x<=10000"),
+        ("--terminal", "needs a terminal"),
+        ("--listen nonsense", "HOST:PORT"),
+        ("--listen 0.0.0.0:0", "needs web.token_file"),
+        ("--config nowhere.toml", "no such file"),
+    ],
+)
+def test_bad_usage_exits_2(arguments, cause):
+    result = hanoi_pi("emulate", "--no-open", *arguments.split())
+    assert result.returncode == 2
+    assert cause in result.stderr

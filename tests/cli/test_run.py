@@ -1,0 +1,182 @@
+"""`hanoi-pi run` as a process."""
+
+import os
+import signal
+import socket
+import stat
+from contextlib import ExitStack
+
+import pytest
+
+from hanoi_pi.emulator.color_chips import AdalightController
+from hanoi_pi.service.control_socket import MOST_CONNECTIONS
+from hanoi_pi.service.statistics.reading import read_summary
+from tests.support.processes import Running, eventually, hanoi_pi, posix_only
+
+pytestmark = posix_only
+STILL = "show.attract = 'still'\n"
+TOWER_ON_A = ".#########......#.........#....."
+
+
+def floor(exhibit):
+    return exhibit.look().splitlines()[-1]
+
+
+def test_a_press_plays_a_show_at_1_mhz_and_systemd_hears_of_it():
+    with Running("show.seconds_per_move = 0.02", env={"WATCHDOG_USEC": "200000"}) as exhibit:
+        assert floor(exhibit) == TOWER_ON_A
+        exhibit.press()
+        eventually(lambda: "STATUS=finale" in exhibit.notified)
+        eventually(lambda: exhibit.notified.count("WATCHDOG=1") > 3)
+        assert exhibit.end(signal.SIGTERM) == 0
+        assert {speed for speed, _ in exhibit.transfers()} == {1_000_000}
+        assert exhibit.notified[-1] in ("STOPPING=1", "STATUS=attract")
+        assert "STOPPING=1" in exhibit.notified
+        assert read_summary(exhibit.folder / "stats.sqlite3").total.shows == 1
+        assert exhibit.log == ""
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
+@pytest.mark.parametrize("command", ["STATUS", "START", "PEG A"])
+def test_a_signal_in_any_state_leaves_the_panel_dark(name, command):
+    with Running() as exhibit:
+        exhibit.send(command)
+        assert exhibit.end(getattr(signal, name)) == 0
+        assert "#" not in exhibit.look()
+        assert not exhibit.socket.exists()
+
+
+def test_after_a_kill_blank_darkens_the_panel_and_the_stale_socket_is_no_obstacle():
+    with Running(STILL) as exhibit:
+        exhibit.end(signal.SIGKILL)
+        assert "#" in exhibit.look()
+        exhibit.launch("--blank")
+        assert exhibit.exit_status() == 0
+        assert "#" not in exhibit.look()
+        exhibit.start()
+        assert exhibit.faults == []
+
+
+def test_a_late_spi_device_is_logged_once_and_then_used():
+    with Running(STILL, spi_absent=True, env={"WATCHDOG_USEC": "1000000"}) as exhibit:
+        eventually(lambda: exhibit.notified.count("WATCHDOG=1") > 4)
+        assert exhibit.faults == ["display"]
+        exhibit.spi_absent.unlink()
+        eventually(lambda: not exhibit.faults)
+        assert floor(exhibit) == TOWER_ON_A
+        assert exhibit.log.count("/dev/spidev0.0 does not exist") == 1
+
+
+def test_bad_settings_exit_2(tmp_path):
+    (tmp_path / "bad.toml").write_text("puzzle.discs = 0")
+    result = hanoi_pi("run", "--config", tmp_path / "bad.toml")
+    assert (result.returncode, "puzzle.discs" in result.stderr) == (2, True)
+
+
+def test_with_fallback_a_bad_edit_never_darkens_the_exhibit():
+    with Running("puzzle.discs = 0", "--fallback") as exhibit:
+        assert (exhibit.status["discs"], exhibit.faults) == (4, ["settings"])
+
+        exhibit.config.write_text("puzzle.discs = 3")
+        exhibit.process.send_signal(signal.SIGHUP)
+        eventually(lambda: exhibit.status["discs"] == 3)
+        assert exhibit.faults == []
+
+        exhibit.config.write_text("puzzle.discs = “5”")
+        exhibit.send("START")
+        exhibit.process.send_signal(signal.SIGHUP)
+        eventually(lambda: exhibit.faults == ["settings"])
+        assert exhibit.status["mode"] == "show"
+
+        exhibit.end(signal.SIGTERM)
+        exhibit.start()
+        assert (exhibit.status["discs"], exhibit.faults) == (3, ["settings"])
+        assert "curly quotes" in exhibit.log
+        told = hanoi_pi("ctl", "--config", exhibit.config, "status", env=exhibit.env)
+        assert (told.returncode, "curly quotes" in told.stdout) == (0, True)
+
+
+def test_a_disk_that_takes_nothing_does_not_stop_it_starting():
+    with Running("", "--fallback", env={"STATE_DIRECTORY": os.devnull + "/x"}) as exhibit:
+        eventually(lambda: exhibit.faults == ["statistics"])
+        assert exhibit.send("START") == "OK show"
+
+
+def test_ctl_prints_the_reply_and_exits_1_on_err():
+    with Running() as exhibit:
+        results = [hanoi_pi("ctl", *line.split(), env=exhibit.env) for line in ("start 3", "start")]
+        assert [(r.returncode, r.stdout.split()[0]) for r in results] == [(0, "OK"), (1, "ERR")]
+        assert stat.S_IMODE(exhibit.socket.stat().st_mode) == 0o660
+        exhibit.end(signal.SIGTERM)
+        absent = hanoi_pi("ctl", "status", env=exhibit.env)
+        assert (absent.returncode, "no exhibit listens" in absent.stderr) == (1, True)
+
+
+def test_a_second_exhibit_does_not_take_the_first_ones_socket():
+    with (
+        Running("puzzle.discs = 2") as first,
+        Running(f"control.socket = '{first.socket}'") as second,
+    ):
+        eventually(lambda: "control socket" in second.log)
+        second.end(signal.SIGTERM)
+        assert first.status["discs"] == 2
+
+
+def test_the_socket_survives_noise_and_limits_its_connections():
+    with Running() as exhibit, ExitStack() as stack:
+        replies = []
+        for _ in range(MOST_CONNECTIONS + 1):
+            peer = stack.enter_context(socket.socket(socket.AF_UNIX))
+            peer.connect(str(exhibit.socket))
+            if len(replies) < MOST_CONNECTIONS:
+                peer.sendall(b"\xff\0" * 5000 + b"\rstop\n")
+            lines = stack.enter_context(peer.makefile())
+            replies.append(lines.readline() + lines.readline())
+        assert set(replies[:-1]) == {"ERR the line is longer than 256 bytes\nOK attract\n"}
+        assert replies[-1] == "ERR too many connections\n"
+
+
+def test_show_control_on_a_serial_line_that_is_plugged_in_late_and_again(adapter):
+    settings = (
+        f"control.serial_port = '{adapter.link}'\npuzzle.discs = 1\nshow.seconds_per_move = 60"
+    )
+    with Running(settings) as exhibit:
+        for _ in range(2):
+            eventually(lambda: exhibit.faults == ["control-serial"])
+            adapter.plug()
+            eventually(lambda: not exhibit.faults)
+            adapter.say(b"\xfe" * 300 + b"\r\nOK an echo\r\nstart\rPAUSE\nStep\r\n")
+            eventually(lambda: b"OK finale\r\n" in adapter.listen())
+            assert adapter.heard.decode().splitlines() == [
+                "ERR the line is longer than 256 bytes",
+                "EVENT START 1",
+                "OK show",
+                "OK show",
+                "EVENT MOVE 1 1 A C",
+                "EVENT FINISH 1",
+                "OK finale",
+            ]
+            adapter.unplug()
+
+
+def test_a_peer_that_floods_and_never_reads_stops_neither_the_button_nor_the_exit(adapter):
+    adapter.plug()
+    with Running(f"control.serial_port = '{adapter.link}'") as exhibit:
+        adapter.say(b"STATUS\n" * 5000)
+        exhibit.press()
+        assert exhibit.status["mode"] == "show"
+        assert exhibit.end(signal.SIGTERM) == 0
+
+
+def test_an_adalight_panel_on_a_pty_is_lit_and_left_dark(adapter):
+    def lit():
+        controller = AdalightController(256)
+        controller.receive(adapter.listen())
+        return any(controller.levels())
+
+    adapter.plug()
+    with Running(f"[display]\ndriver = 'adalight'\nserial_port = '{adapter.link}'") as exhibit:
+        eventually(lit)
+        assert exhibit.end(signal.SIGTERM) == 0
+    assert not lit()
+    assert len(adapter.heard) % 774 == 0

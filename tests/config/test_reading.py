@@ -1,0 +1,210 @@
+import codecs
+from pathlib import Path
+
+import pytest
+
+from hanoi_pi.config import places
+from hanoi_pi.config.files import find_settings, load_settings
+from hanoi_pi.config.problems import SettingsError
+from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.settings import Settings
+from tests.support.rig import settings_from
+
+CLEAN = """\
+# ハノイの塔の設定。ソフトの表示
+[puzzle]
+discs = 5
+to = "B"  # 中央
+[show]
+seconds_per_move = 0.5
+[display]
+driver = "apa102"
+mirror = true
+block_orientation = -90
+brightness = 40
+[buttons]
+peg_pins = [5, 6, 13]
+"""
+
+
+def read(data):
+    return parse_settings(data, Path("hanoi-pi.toml"))
+
+
+def complaint(text):
+    with pytest.raises(SettingsError) as caught:
+        settings_from(text, emulated=False)
+    return str(caught.value)
+
+
+def test_an_empty_file_is_the_defaults():
+    assert read(b"") == Settings()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.encode("shift_jis"),
+        CLEAN.replace("discs = 5", "discs　＝　５").encode("shift_jis"),
+        ("# Musée\n" + CLEAN).encode("cp1252", errors="ignore"),
+    ],
+    ids=range(9),
+)
+def test_a_file_as_an_editor_saves_it(data):
+    assert read(data) == read(CLEAN.encode()) != Settings()
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ('"apa102"', '"APA102"'),
+        ('"apa102"', "apa102"),
+        ('"apa102"', '" ＡＰＡ１０２ "'),
+        ('"B"', '"b"'),
+        ("discs = 5", 'discs = "5"'),
+        ("discs = 5", "discs = 05"),
+        ("discs = 5", "discs = 5.0"),
+        ("discs = 5", "　discs　=　５　＃ 枚"),
+        ("discs = 5", "Discs\u00a0= 5"),
+        ("0.5", "０．５"),
+        ("0.5", '"0.5"'),
+        ("0.5", ".5"),
+        ("-90", "−90"),
+        ("true", "True"),
+        ("true", '"yes"'),
+        ("= 40", "= 40%"),
+        ("[display]", "［Display］"),
+        ("[5, 6, 13]", '["GPIO5"，６, "13"]'),
+        ("peg_pins", "pegs"),
+    ],
+)
+def test_a_file_as_a_person_types_it(clean, typed):
+    assert read(CLEAN.replace(clean, typed).encode()) == read(CLEAN.encode())
+
+
+def test_a_title_keeps_its_own_characters():
+    assert settings_from('show.title = "7手で  a"  # "x"').show.title == "7手で  a"
+
+
+@pytest.mark.parametrize(
+    ("section", "line", "told"),
+    [
+        ("display", "driver = “max7219”", "display.driver: it has curly quotes"),
+        ("show", "seconds_per_move = 0,5", "show.seconds_per_move: 0,5 has a decimal comma"),
+        ("show", 'seconds_per_move = "1,5"', "decimal comma. Write it with a point: 1.5"),
+        ("show", "seconds_per_move = nan", "a number from 0.01 to 60"),
+        (
+            "display",
+            "brightness = 0.5",
+            "a percentage, a whole number from 0 to 100. Did you mean 50?",
+        ),
+        ("display", "brightness = 101", "101 is not allowed; write a whole number from 0 to 100"),
+        ("display", "brightnes = 1", 'display.brightnes: no such key. Did you mean "brightness"?'),
+        ("display", "discs = 1", "Did you mean to put it under [puzzle]?"),
+        ("display", 'driver = "max7291"', 'Did you mean "max7219"?'),
+        ("display", "rotate = 45", "one of 0, 90, 180, 270"),
+        ("display", "spi_hz = 1,000,000", "write 1000000 without commas"),
+        ("display", "spi_hz = 16_000_000", "too fast for a MAX7219"),
+        ("display", "width = 30", "a multiple of 8"),
+        ("display", "tiles = [2]", "a list of 2"),
+        ("display", 'driver = "adalight"', "adalight needs display.serial_port"),
+        ("puzzle", "discs = true", "true is not allowed"),
+        ("puzzle", "discs = four", '"four" is not allowed'),
+        ("puzzle", "discs =", "it has no value"),
+        ("puzzle", "discs 4", "cannot read `discs 4`"),
+        ("puzzle", "; discs", "a comment starts with #"),
+        ("puzzle", 'to = "D"', "there is no peg D; write one of A, B, C"),
+        ("puzzle", 'from = "C"', "start and end on C"),
+        ("buttons", "start_pin = 10", "both buttons.start_pin and the panel (SPI MOSI)"),
+        ("buttons", "start_pin = 7", "the panel (SPI CE1)"),
+        ("buttons", "peg_pins = [5, 6, 17]", "both buttons.peg_pins and buttons.start_pin"),
+        ("buttons", "pegs = [5, 6, 6]", "GPIO6 is claimed by both"),
+        ("buttons", "peg_pins = [5, 6]", "2 pins for 3 pegs"),
+        ("buttons", "peg_pins = [5, 6\nstart_pin = 4", "cannot read `peg_pins = [5, 6`"),
+        ("lamp", "pin = 17", "both lamp.pin and buttons.start_pin"),
+        ("web", 'listen = "0.0.0.0:8080"', "set web.token_file"),
+        ("web", 'listen = "8080"', "write HOST:PORT"),
+        ("stats", 'path = "C:\\Users\\me"', "a backslash"),
+        ("hours", 'timezone = "Tokyo"', 'Did you mean "Asia/Tokyo"?'),
+        ("hours", 'closed_dates = ["25/12/2026"]', "with the year first"),
+    ],
+)
+def test_a_mistake_is_told_with_its_line_and_cause(section, line, told):
+    message = complaint(f"[{section}]\n{line}\n")
+    assert message.startswith("hanoi-pi.toml, line 2: ")
+    assert told in message
+
+
+def test_all_mistakes_are_told_at_once_and_none_is_invented():
+    lines = complaint("""\
+        discs = 3
+        [puzzle]
+        pegs = 2
+        to = "E"
+        [show]
+        seconds_per_move = 1,5
+        language = “ja”
+        attract = "still"
+        attract = "demo"
+        [dispaly]
+        width = 8
+        [buzzer
+        pin = 4
+        [lamp]
+        pin = 11
+    """).splitlines()
+    assert lines[0] == "8 mistakes in the settings:"
+    assert [int(line.split()[2][:-1]) for line in lines[1:]] == [1, 3, 6, 7, 9, 10, 12, 15]
+
+
+def test_a_current_limit_below_the_dark_panels_names_the_minimum():
+    assert "the minimum is 256" in complaint("[display]\ndriver = 'apa102'\nmax_current_ma = 200")
+
+
+def test_spi_pins_are_free_where_the_panel_is_not_on_spi():
+    assert settings_from("display.driver = 'ws2812'\nlamp.pin = 10").lamp.pin == 10
+    assert "PWM0" in complaint("display.driver = 'ws2812'\nlamp.pin = 18")
+
+
+def test_a_driver_of_fixed_size_supplies_its_own():
+    assert settings_from("display.driver = 'unicornhathd'").display.size == (16, 16)
+
+
+def test_paths_are_relative_to_the_file(tmp_path):
+    (tmp_path / "a.toml").write_text("stats.path = 'figures.db'")
+    assert load_settings(tmp_path / "a.toml").stats.path == tmp_path / "figures.db"
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        (b"#" * 1_000_001, "larger than 1 MB"),
+        (b"{\\rtf1\\ansi", "not plain text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\0", "not plain text"),
+        (b"a = " + b"[" * 5000, "too deeply nested"),
+        (b"puzzle.discs = " + b"9" * 5000, "far too long"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_cannot_be_settings_is_refused(tmp_path, content, told):
+    (tmp_path / "a.toml").write_bytes(content)
+    with pytest.raises(SettingsError, match=told):
+        load_settings(tmp_path / "a.toml")
+
+
+def test_the_boot_partition_comes_first_and_a_hidden_txt_ending_is_named(tmp_path, monkeypatch):
+    boot, etc = tmp_path / "boot", tmp_path / "etc"
+    monkeypatch.setattr(places, "SETTINGS_FOLDERS", (boot, etc))
+    assert find_settings() is None
+    for folder, name in ((etc, "hanoi-pi.toml"), (boot, "hanoi-pi.toml.txt")):
+        folder.mkdir()
+        (folder / name).touch()
+        assert find_settings() == folder / "hanoi-pi.toml"
+    with pytest.raises(SettingsError, match=r"hidden \.txt ending"):
+        load_settings(find_settings())

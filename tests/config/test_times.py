@@ -1,0 +1,76 @@
+from datetime import date
+
+import pytest
+
+from hanoi_pi.config.times import parse_day, parse_hours, parse_zone
+from hanoi_pi.exhibit.hours import CalendarDay
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "9:00-17:30",
+        "09:00 – 17:30",
+        "9am-5:30pm",
+        "9 A.M. to 5.30 p.m.",
+        "９:００〜１７：３０",
+        "9時から17時半まで",
+        "午前9時～午後5時30分",
+        "9h-17h30",
+        "9-5:30pm",
+        "09:00:00-17:30:00",
+    ],
+)
+def test_hours_as_people_write_them(text):
+    assert parse_hours(text).spans == ((9 * 60, 17 * 60 + 30),)
+
+
+@pytest.mark.parametrize(
+    ("value", "hours"),
+    [
+        ("Closed", []),
+        ([], []),
+        ("open", [(0, 24)]),
+        ("0:00-24:00", [(0, 24)]),
+        ("12am-noon, 1pm-midnight", [(0, 12), (13, 24)]),
+        (["9-12", "13-17"], [(9, 12), (13, 17)]),
+        ("22:00-2:00", [(22, 26)]),
+        ("10:00-02:00", [(10, 26)]),
+        ("18:00-25:00", [(18, 25)]),
+    ],
+)
+def test_whole_days_several_spans_and_midnight(value, hours):
+    assert parse_hours(value).spans == tuple((a * 60, b * 60) for a, b in hours)
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ("9-5", "morning or afternoon"),
+        ("9:00-5:00", "morning or afternoon"),
+        ("1-5pm", "morning or afternoon"),
+        ("9:00", "write hours such as"),
+        ("9:60-17:00", '"9:60" is no time'),
+        ("13pm-14pm", '"13pm" is no time'),
+        ("9:00-9:00", "close later"),
+        (9, "write hours such as"),
+    ],
+)
+def test_doubtful_hours_are_refused_with_the_cause(value, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_hours(value)
+
+
+@pytest.mark.parametrize("value", [date(2027, 1, 2), "2027-01-02", "2027/1/2", "２０２７年1月2日"])
+def test_dates(value):
+    assert parse_day(value) == CalendarDay(2027, 1, 2)
+
+
+def test_a_leap_day_every_year_is_a_day_but_february_30_is_not():
+    assert parse_day("*-02-29") == CalendarDay(None, 2, 29)
+    with pytest.raises(ValueError, match="the calendar has no"):
+        parse_day("2027-02-30")
+
+
+def test_a_zone_in_any_letter_case():
+    assert str(parse_zone("america/new york")).lower() == "america/new_york"

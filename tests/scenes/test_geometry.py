@@ -1,0 +1,103 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hanoi_pi.scenes.geometry import Strip, Towers, layout_for
+from tests.support.rig import Rig, picture
+
+
+def cells(box):
+    return {(x, y) for x in range(box[0], box[2]) for y in range(box[1], box[3])}
+
+
+sizes = st.tuples(st.integers(1, 130), st.integers(1, 40))
+
+
+@settings(max_examples=300)
+@given(st.integers(1, 12) | st.integers(1, 80), st.integers(3, 8), sizes, st.randoms())
+def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
+    layout = layout_for(discs, pegs, size)
+    towers = [[] for _ in range(pegs)]
+    for disc in range(discs, 0, -1):
+        random.choice(towers).append(disc)
+    seats = [
+        cells(layout.seat(disc, peg, level))
+        for peg, stack in enumerate(towers)
+        for level, disc in enumerate(stack)
+        if disc <= layout.shown
+    ]
+    assert len(seats) == layout.shown >= 1
+    assert not any(a & b for a, b in combinations(seats, 2))
+    assert len({layout.seat(1, peg, 0) for peg in range(pegs)}) == pegs
+    if not isinstance(layout, Strip):
+        panel = cells((0, 0, *size))
+        assert all(seat and seat <= panel for seat in seats)
+    if isinstance(layout, Towers):
+        widths = [layout.seat(d, 0, 0)[2] - layout.seat(d, 0, 0)[0] for d in range(1, discs + 1)]
+        assert widths == sorted(set(widths))
+        assert not any(cells(layout.hover(discs, 0)) & seat for seat in seats)
+
+
+@pytest.mark.parametrize(
+    ("discs", "width", "moves", "expected"),
+    [
+        (
+            5,
+            32,
+            0,
+            """
+            ................................
+            ................................
+            ................................
+            ....##..........................
+            ...####.........................
+            ..######........................
+            .########.......................
+            ##########......................
+            """,
+        ),
+        (
+            4,
+            8,
+            2,
+            """
+            ........
+            ...##...
+            ........
+            ......##
+            ........
+            ##......
+            ........
+            ##......
+            """,
+        ),
+        (
+            64,
+            32,
+            2,
+            """
+            .....#..........#.........#.....
+            ##............#.........#.......
+            ##########......................
+            ##########......................
+            ##########......................
+            ##########......................
+            ##########......................
+            ##########......................
+            """,
+        ),
+    ],
+)
+def test_the_picture_tightens(discs, width, moves, expected):
+    rig = Rig(f"puzzle.discs = {discs}\ndisplay.width = {width}")
+    rig.send("START")
+    rig.wait(moves + 0.25)
+    assert rig.look() == picture(expected)
+
+
+def test_with_room_the_discs_thicken_and_a_counter_appears():
+    layout = layout_for(4, 3, (64, 32))
+    assert (layout.thickness, layout.header) == (3, 7)
+    assert layout_for(64, 3, (8, 8)).shown == 14

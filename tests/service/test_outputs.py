@@ -1,0 +1,48 @@
+from itertools import groupby
+
+from hanoi_pi.exhibit.tones import disc_tone
+from tests.support.rig import Rig
+
+
+def readings(rig, seconds):
+    taken = []
+    rig.loop.watch(lambda: taken.append(rig.wires.readings()))
+    rig.wait(seconds)
+    return taken
+
+
+def test_the_lamp_breathes_when_idle_and_is_dark_in_a_show():
+    rig = Rig("lamp.pin = 12")
+    levels = [level for level, _ in groupby(each.lamp for each in readings(rig, 4))]
+    peak = levels.index(1.0)
+    assert levels[:peak] == sorted(levels[:peak])
+    assert levels[peak:] == sorted(levels[peak:], reverse=True)
+    assert len(levels) > 50
+    rig.press()
+    assert rig.wires.readings().lamp == 0
+
+
+def test_each_disc_has_its_own_pitch_and_larger_is_lower():
+    rig = Rig("buzzer.pin = 26\npuzzle.discs = 3")
+    rig.send("START")
+    pitches = [hz for hz, _ in groupby(each.hertz for each in readings(rig, 6.5)) if hz]
+    ranks = sorted(set(pitches), reverse=True)
+    assert [1 + ranks.index(hertz) for hertz in pitches] == [1, 2, 1, 3, 1, 2]
+    rig.wait(3)
+    assert (rig.wires.readings().hertz, rig.faults) == (0, [])
+
+
+def test_pitches_stay_apart_and_audible_for_any_tower():
+    for discs in (1, 15, 16, 64):
+        pitches = [disc_tone(disc, discs).hertz for disc in range(1, discs + 1)]
+        assert len(set(pitches)) == discs
+        assert 200 < min(pitches) <= max(pitches) < 2000
+
+
+def test_closing_leaves_the_lamp_dark_and_the_buzzer_silent():
+    with Rig("lamp.pin = 12\nbuzzer.pin = 26") as rig:
+        rig.send("PEG A")
+        assert rig.wires.readings().lamp
+        assert rig.wires.readings().hertz
+        pins = [rig.wires.pin_factory().pin(number) for number in (12, 26)]
+    assert [(pin.function, pin.frequency) for pin in pins] == [("input", None)] * 2
