@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SUITES ?= bookworm trixie
+SECONDS_A_TARGET ?= 120
 
 .PHONY: run test lint test-system bench soak fuzz docs
 
@@ -19,6 +20,23 @@ lint: $(VENV)/.has-lint
 
 test-system: $(VENV)/.has-test
 	SUITES="$(SUITES)" $(BIN)/pytest -m system tests/system $(ARGS)
+
+bench: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks.exhibit $(ARGS)
+	$(BIN)/python benchmarks/solver.py
+	$(BIN)/python benchmarks/statistics_store.py
+	$(BIN)/python benchmarks/web.py
+
+soak: $(VENV)/.has-test
+	$(BIN)/python -m tests.soak.museum $(ARGS)
+
+fuzz: $(VENV)/.has-fuzz
+	for target in control_lines positions hours settings; do \
+		$(BIN)/python -m tests.fuzz.campaign $$target -max_total_time=$(SECONDS_A_TARGET) -timeout=5 || exit; \
+	done
+
+docs: $(VENV)/.has-test
+	$(BIN)/python -m docs.generate
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hanoi-pi needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -1,5 +1,6 @@
 """`hanoi-pi emulate`."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -35,8 +36,11 @@ def emulate(
     except ValueError as error:
         raise BadInput(f"--listen: {error}.") from None
     settings = read_emulated_settings(config, discs)
-    if terminal and not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise BadInput("--terminal needs a terminal. Over SSH, use `ssh -t`.")
+    capable = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if terminal and not capable:
+        raise BadInput(
+            "--terminal needs a terminal that can move its cursor. Over SSH, use `ssh -t`."
+        )
     from hanoi_pi.cli.emulation import Emulation
 
     Emulation(settings, address, panel).run(signals, terminal, opens_browser=not no_open)

@@ -18,6 +18,7 @@ from hanoi_pi.config import places
 from hanoi_pi.config.address import Address
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.token import TokenError, read_token
+from hanoi_pi.emulator.terminal import TerminalView
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.hardware.displays import Twins, open_display
 from hanoi_pi.hardware.interfaces import DeviceError, Display
@@ -51,8 +52,6 @@ class Emulation:
                     self._serve_page(exhibit, stats_path, opens_browser and not terminal)
                 signals.wake_with(exhibit.halt)
                 if terminal:
-                    from hanoi_pi.emulator.terminal import TerminalView
-
                     exhibit.enter_context(
                         TerminalView(self._wires, exhibit.loop.status, signals.stop)
                     )

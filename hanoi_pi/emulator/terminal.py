@@ -1,11 +1,10 @@
 """The emulated exhibit in a terminal, on its own thread so that a slow link slows nothing."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, Self
-
-from blessed import Terminal
 
 from hanoi_pi.emulator.terminal_picture import Painter
 from hanoi_pi.emulator.workbench import Workbench
@@ -14,13 +13,26 @@ from hanoi_pi.hardware.settings import START_BUTTON
 FRAME_SECONDS = 1 / 30
 
 
+def _open_terminal() -> Any:
+    # Read on import. By default blessed waits 10 s for a terminal that answers no queries.
+    os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", "0.25")
+    from blessed import Terminal
+
+    # blessed takes NO_COLOR to forbid moving the cursor too.
+    colorless = os.environ.pop("NO_COLOR", "")
+    terminal = Terminal()
+    if colorless:
+        terminal.number_of_colors = 0
+    return terminal
+
+
 class TerminalView(ExitStack):
     def __init__(
         self, workbench: Workbench, status: Callable[[], dict[str, Any]], leave: Callable[[], None]
     ) -> None:
         super().__init__()
         self._workbench, self._status, self._leave = workbench, status, leave
-        self._terminal = Terminal()
+        self._terminal = _open_terminal()
         self._closing = threading.Event()
         pegs = {str(number): name for number, name in enumerate(workbench.buttons[1:], 1)}
         self._keys = {" ": START_BUTTON, "s": START_BUTTON} | pegs

@@ -4,8 +4,6 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from blessed import Terminal
-
 from hanoi_pi.emulator.workbench import Readings, Workbench
 from hanoi_pi.scenes.view import View
 
@@ -17,13 +15,15 @@ LONGEST_TOTAL = 24
 
 
 class Painter:
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: Any) -> None:
+        """`terminal` is a `blessed.Terminal`."""
         self._terminal = terminal
         unicode = sys.stdout.encoding.lower().startswith("utf")
         self._lit, self._unlit = "●·" if unicode else "#."
         self._halves = " ▀▄█" if unicode else " '.:"
-        self._ink = lru_cache(maxsize=512)(lambda rgb: terminal.color_rgb(*rgb))
-        self._paper = lru_cache(maxsize=512)(lambda rgb: terminal.on_color_rgb(*rgb))
+        colors = terminal.number_of_colors
+        self._ink = lru_cache(512)(lambda rgb: terminal.color_rgb(*rgb) if colors else "")
+        self._paper = lru_cache(512)(lambda rgb: terminal.on_color_rgb(*rgb) if colors else "")
         self._leds = lru_cache(maxsize=1)(self._panel)
 
     def lines(self, workbench: Workbench, status: dict[str, Any]) -> list[str]:
@@ -65,13 +65,13 @@ class Painter:
 
     def _dots(self, row: list[bytes]) -> str:
         # Each is placed by itself, since a Japanese terminal draws a dot two columns wide.
-        terminal: Any = self._terminal
+        terminal = self._terminal
         cells = (
             (terminal.move_x(MARGIN + 2 * x) or " ")
             + (self._ink(UNLIT) + self._unlit if led == BLACK else self._ink(led) + self._lit)
             for x, led in enumerate(row)
         )
-        return "".join(cells) + self._terminal.normal
+        return "".join([*cells, self._terminal.normal])
 
     def _blocks(self, upper: list[bytes], lower: list[bytes]) -> str:
         cells = []
@@ -81,7 +81,7 @@ class Painter:
             paper = self._paper(bottom if two_colors else BLACK)
             ink = self._ink(bottom if top == BLACK else top)
             cells.append(paper + ink + self._halves[1 if two_colors else shape])
-        return "".join(cells) + self._terminal.normal
+        return "".join([*cells, self._terminal.normal])
 
 
 def _progress(status: dict[str, Any]) -> str:

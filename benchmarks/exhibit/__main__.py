@@ -1,0 +1,119 @@
+"""Run `python -m benchmarks.exhibit` on a quiet Linux machine. Prints a Markdown table."""
+
+import argparse
+import platform
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks.exhibit import frames, processes
+from benchmarks.exhibit.processes import BASELINE, STILL
+from hanoi_pi.hardware.settings import DisplaySettings
+
+Row = tuple[str, str, str, str, bool]
+"""The measure, ours, the baseline's, the target, and whether it holds."""
+
+INSTALLED = (Path(__file__).parents[2] / "configs" / "hanoi-pi.toml").read_text(encoding="utf-8")
+
+
+def ms(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms"
+
+
+def percentile_99(values: list[float]) -> float:
+    return quantiles(values, n=100)[98]
+
+
+def latency(quick: bool) -> Iterator[Row]:
+    ours, theirs = (processes.latencies(each, 100 if quick else 300) for each in (STILL, BASELINE))
+    for name, measure, target in (("median", median, 0.01), ("99%", percentile_99, 0.02)):
+        figure = measure(ours)
+        yield f"edge to bus, {name}", ms(figure), ms(measure(theirs)), ms(target), figure <= target
+
+
+def pace(quick: bool) -> Iterator[Row]:
+    seconds = 30 if quick else 600
+    late = processes.lateness(seconds)
+    worst, tenth = percentile_99(late), len(late) // 10
+    drift = median(late[-tenth:]) - median(late[:tenth])
+    yield (
+        f"lateness of {len(late)} frames at 60 a second, 99%",
+        ms(worst),
+        "",
+        "4 ms",
+        worst <= 0.004,
+    )
+    yield f"drift over {seconds} s", f"{drift * 1000:+.2f} ms", "", "none", abs(drift) < 0.001
+
+
+def frame_cost(quick: bool) -> Iterator[Row]:
+    panels = {
+        "32x8 MAX7219": (DisplaySettings(), 1 / 2),
+        "128x32 MAX7219": (DisplaySettings(width=128, height=32), 1 / 5),
+        "64x32 APA102": (DisplaySettings("apa102", 64, 32), 1 / 2),
+    }
+    rounds = [kind(panel) for panel, _ in panels.values() for kind in (frames.ours, frames.theirs)]
+    *costs, tall = frames.microseconds_a_frame([*rounds, frames.ours(DisplaySettings(), discs=64)])
+    for (name, (_, share)), ours, theirs in zip(
+        panels.items(), costs[::2], costs[1::2], strict=True
+    ):
+        told = f"{ours:.0f} µs ({ours / theirs:.2f})"
+        yield (
+            f"CPU a frame, {name}",
+            told,
+            f"{theirs:.0f} µs",
+            f"{share:.2f}",
+            ours <= share * theirs,
+        )
+    for name, cost, most in (("128x32 against 32x8", costs[2], 4), ("64 discs against 4", tall, 2)):
+        yield f"cost, {name}", f"{cost / costs[0]:.2f}", "", str(most), cost <= most * costs[0]
+
+
+def idle(quick: bool) -> Iterator[Row]:
+    seconds = 10 if quick else 30
+    theirs = processes.cpu_share(BASELINE, seconds)
+    for name, settings, command in (("still picture", STILL, "STATUS"), ("closed", "", "CLOSE")):
+        ours = processes.cpu_share(settings, seconds, command)
+        told = f"{ours:.3%} ({ours / theirs:.2f})"
+        yield f"CPU, {name}", told, f"{theirs:.2%}", "0.10", ours <= theirs / 10
+
+
+def start(quick: bool) -> Iterator[Row]:
+    ours, theirs = processes.start_seconds([INSTALLED, BASELINE], rounds=5 if quick else 11)
+    told = f"{ms(ours)} ({ours / theirs:.2f})"
+    yield "start to first frame", told, ms(theirs), "2.5", ours <= 2.5 * theirs
+
+
+def memory(quick: bool) -> Iterator[Row]:
+    theirs = processes.resident_mib(BASELINE)
+    for name, page, most in (("off", False, 50), ("on", True, 70)):
+        ours = processes.resident_mib(INSTALLED.replace("[web]", ""), page)
+        yield (
+            f"memory, page {name}",
+            f"{ours:.1f} MiB",
+            f"{theirs:.1f} MiB",
+            f"{most} MiB",
+            ours <= most,
+        )
+
+
+MEASURES: dict[str, Callable[[bool], Iterator[Row]]] = {
+    measure.__name__: measure for measure in (latency, pace, frame_cost, idle, start, memory)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=MEASURES)
+    parser.add_argument("--quick", action="store_true", help="2 minutes in place of 15")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", DeprecationWarning)
+    print(f"Python {platform.python_version()} on {platform.machine()}\n")
+    print("| measure | hanoi-pi | baseline | target | holds |\n|---|---|---|---|---|")
+    for name in arguments.only or MEASURES:
+        for *cells, holds in MEASURES[name](arguments.quick):
+            print("|", " | ".join([*cells, "yes" if holds else "**no**"]), "|", flush=True)
+
+
+main()

@@ -1,0 +1,79 @@
+"""CPU a frame, from drawing to the bus, in a tight loop."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import SimpleNamespace
+
+from benchmarks.exhibit import baseline
+from hanoi_pi.exhibit.commands import Command, Verb
+from hanoi_pi.exhibit.events import Tick
+from hanoi_pi.exhibit.machine import initial, next_deadline, step
+from hanoi_pi.exhibit.options import Options
+from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.real_wires import RealWires
+from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.service.screen import Screen
+
+ROUNDS = 15
+SHOW_SECONDS = 15
+BASELINE_FRAMES = 50
+
+Round = Callable[[], int]
+"""Draws some frames, and returns how many."""
+
+
+def _use_null_bus() -> None:
+    def nothing(*_: object) -> None:
+        pass
+
+    bus = partial(SimpleNamespace, open=nothing, writebytes=nothing, close=nothing)
+    sys.modules["spidev"] = SimpleNamespace(SpiDev=bus)  # type: ignore[assignment]
+
+
+def ours(display: DisplaySettings, discs: int = 4) -> Round:
+    """The frames of 15 moves, with the solver, the flash guard and the power limit."""
+    _use_null_bus()
+    opener = partial(open_display, display, "okabe-ito", RealWires())
+    screen = Screen(Look(display.size, display.has_color), "okabe-ito", opener, print)
+    screen.refresh()
+    now = 0.0
+
+    def show() -> int:
+        nonlocal now
+        state, _ = step(initial(Options(), 30, now), Command(Verb.START, discs), now)
+        ends, before = now + SHOW_SECONDS, screen.frames
+        while now < ends:
+            if now >= next_deadline(state):
+                state, _ = step(state, Tick(), now)
+            screen.update(state, now)
+            now = min(screen.deadline, next_deadline(state))
+        return screen.frames - before
+
+    return show
+
+
+def theirs(display: DisplaySettings) -> Round:
+    _use_null_bus()
+    device = baseline.open_device(display.driver, *display.size)
+
+    def redraw() -> int:
+        for _ in range(BASELINE_FRAMES):
+            baseline.paint(device, [[4, 3], [1], [2]])
+        return BASELINE_FRAMES
+
+    return redraw
+
+
+def microseconds_a_frame(contenders: Sequence[Round]) -> list[float]:
+    """They take turns, and each keeps its best round."""
+
+    def once(contender: Round) -> float:
+        began = time.process_time()
+        frames = contender()
+        return (time.process_time() - began) / frames * 1e6
+
+    taken = [[once(contender) for contender in contenders] for _ in range(ROUNDS)]
+    return [min(column) for column in zip(*taken, strict=True)]
