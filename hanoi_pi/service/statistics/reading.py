@@ -10,6 +10,8 @@ from hanoi_pi.service.statistics.database import DamagedError, opened
 from hanoi_pi.service.statistics.figures import Figures
 
 SUMS = ", ".join(f"CAST(total({name}) AS INTEGER)" for name in Figures._fields)
+VALUES = ", ".join(f"CAST({name} AS INTEGER)" for name in ("hour", *Figures._fields))
+VISITS = "shows_finished + shows_stopped + games_won + games_helped + games_abandoned"
 WITHIN = "WHERE day BETWEEN ? AND ?"
 
 
@@ -33,8 +35,9 @@ def read_summary(path: Path, first: date = date.min, last: date = date.max) -> S
         days = database.execute(
             f"SELECT day, {SUMS} FROM hours {WITHIN} GROUP BY day ORDER BY day", span
         ).fetchall()
-        hours = database.execute(f"SELECT hour, {SUMS} FROM hours {WITHIN} GROUP BY hour", span)
-        visits = {hour: Figures(*sums).visits for hour, *sums in hours}
+        visits = dict(
+            database.execute(f"SELECT hour, sum({VISITS}) FROM hours {WITHIN} GROUP BY hour", span)
+        )
         faults = database.execute(
             f"SELECT code, sum(count) FROM faults {WITHIN} GROUP BY code ORDER BY 2 DESC, 1", span
         ).fetchall()
@@ -48,11 +51,10 @@ def read_summary(path: Path, first: date = date.min, last: date = date.max) -> S
 def read_hours(path: Path, first: date = date.min, last: date = date.max) -> dict[Hour, Figures]:
     with opened(path, write=False) as database:
         rows = database.execute(
-            f"SELECT day, CAST(hour AS INTEGER), {SUMS} FROM hours {WITHIN} "
-            "GROUP BY day, hour ORDER BY day, hour",
+            f"SELECT day, {VALUES} FROM hours {WITHIN} ORDER BY day, hour",
             (first.isoformat(), last.isoformat()),
         )
-        return {Hour(_day(day, path), hour): Figures(*sums) for day, hour, *sums in rows}
+        return {Hour(_day(row[0], path), row[1]): Figures._make(row[2:]) for row in rows}
 
 
 def _day(text: str, path: Path) -> date:
