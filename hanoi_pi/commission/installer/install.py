@@ -1,6 +1,7 @@
 """The plan of an install. The running version is stopped only once the new one has been checked."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from hanoi_pi.commission.installer import release as releases
@@ -40,6 +41,7 @@ def plan_install(machine: Machine, config: Path | None, wheels: Path | None) -> 
     in_use = None if wheels else releases.release_in_use(machine, needs)
     release = in_use or releases.unused_release(machine)
     firmware = firmware_steps(machine, needs)
+    last_undo = ExitStack()
     steps = [
         *([] if in_use else releases.apt_steps(machine, needs, wheels)),
         *account_steps(machine, needs),
@@ -48,10 +50,11 @@ def plan_install(machine: Machine, config: Path | None, wheels: Path | None) -> 
         _check_step(machine, release, settings),
         *firmware,
         *_spi_steps(machine, needs),
-        *_switch_steps(machine, release, needs),
+        *_switch_steps(machine, release, needs, last_undo),
         *releases.prune_steps(machine, keep=release),
     ]
-    return Plan(steps, lambda: _closing(machine, needs, settings, edited_firmware=bool(firmware)))
+    closing = partial(_closing, machine, needs, settings, edited_firmware=bool(firmware))
+    return Plan(steps, closing, last_undo)
 
 
 def _settings_steps(settings: Path, content: bytes, origin: Path) -> list[Step]:
@@ -95,15 +98,16 @@ def _spi_steps(machine: Machine, needs: Needs) -> list[Step]:
     return [Step("Switch SPI on now (dtparam spi=on)", switch_on)]
 
 
-def _switch_steps(machine: Machine, release: Path, needs: Needs) -> list[Step]:
+def _switch_steps(
+    machine: Machine, release: Path, needs: Needs, last_undo: ExitStack
+) -> list[Step]:
     unit, current, extra = map(machine.path, (UNIT_FILE, CURRENT, DROP_IN))
     was_enabled = machine.succeeds("systemctl", "is-enabled", UNIT)
 
-    def stop(undo: ExitStack) -> None:
-        # Undone last, when the old files are back.
+    def stop(_: ExitStack) -> None:
         if machine.succeeds("systemctl", "is-active", UNIT):
-            undo.callback(machine.succeeds, "systemctl", "start", UNIT)
-        undo.callback(machine.succeeds, "systemctl", "daemon-reload")
+            last_undo.callback(machine.succeeds, "systemctl", "start", UNIT)
+        last_undo.callback(machine.succeeds, "systemctl", "daemon-reload")
         machine.run("systemctl", "stop", UNIT)
 
     def start(undo: ExitStack) -> None:

@@ -5,7 +5,7 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hanoi_pi.commission.installer.machine import InstallError, Machine
@@ -28,6 +28,8 @@ class Plan:
     steps: Sequence[Step]
     closing: Callable[[], Sequence[str]]
     """What to tell the technician once it is done."""
+    last_undo: ExitStack = field(default_factory=ExitStack)
+    """What steps leave to be undone only when every file is back."""
 
 
 def _obstacle(machine: Machine) -> str | None:
@@ -73,9 +75,10 @@ def _undisturbed(machine: Machine) -> Iterator[None]:
         yield
 
 
-def _run_steps(steps: Sequence[Step], say: Say) -> None:
+def _run_steps(plan: Plan, say: Say) -> None:
     with ExitStack() as undo:
-        for number, step in enumerate(steps, 1):
+        undo.push(plan.last_undo)
+        for number, step in enumerate(plan.steps, 1):
             _announce(number, step, say)
             step.action(undo)
         undo.pop_all()
@@ -89,7 +92,7 @@ def carry_out(plan: Plan, machine: Machine, say: Say) -> None:
             raise InstallError("This needs root. Run it again with sudo, or look with --dry-run.")
         with _undisturbed(machine):
             try:
-                _run_steps(plan.steps, say)
+                _run_steps(plan, say)
             except (InstallError, OSError, KeyboardInterrupt) as error:
                 kind = type(error) if isinstance(error, InstallError) else InstallError
                 raise kind(f"{str(error) or 'Interrupted.'}\n{_outcome(machine)}") from None

@@ -21,7 +21,7 @@ class Commands:
         self.log, self.broken = [], {}
         self.modules, self.in_apt = set(), {"python3-lgpio", "python3-spidev"}
         self.has_user = self.enabled = False
-        self.running = None
+        self.running = self.started_with = None
 
     def __call__(self, command, user):
         line = " ".join(command)
@@ -61,6 +61,7 @@ class Commands:
     def _systemctl(self, verb):
         if verb == "start":
             self.running = (self.root / "opt/hanoi-pi/current").resolve().name
+            self.started_with = [path.read_bytes() for path in self.root.glob("boot/*/*.toml")]
         if verb in ("stop", "disable"):
             self.running = None
         if verb in ("enable", "disable"):

@@ -84,6 +84,7 @@ def test_an_upgrade_that_fails_anywhere_leaves_the_old_version_running(pi, comma
         pi.install(LARGE_WS2812_SPI)
     assert pi.files() == before
     assert (pi.commands.running, pi.commands.enabled) == ("1", True)
+    assert pi.commands.started_with == [before["boot/firmware/hanoi-pi.toml"]]
     assert bool(pi.commands.matching("systemctl stop")) == command.startswith("systemctl")
 
 
