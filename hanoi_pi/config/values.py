@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, tzinfo
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -132,9 +133,6 @@ def _read_each(items: list[tuple[Any, Any]]) -> list[Any]:
 
 
 def _read_scalar(value: Any, annotation: Any) -> Any:
-    # Imported late: an exhibit on its defaults starts without it.
-    from pydantic import TypeAdapter
-
     kind = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
     typed = value
     if isinstance(value, str) and kind not in (str, Path):
@@ -145,8 +143,16 @@ def _read_scalar(value: Any, annotation: Any) -> Any:
                 return choice
     elif _plausible(typed, kind):
         with suppress(ValueError):
-            return TypeAdapter(annotation).validate_python(typed)
+            return _validator(annotation)(typed)
     raise _refusal(value, annotation)
+
+
+@cache
+def _validator(annotation: Any) -> Callable[[Any], Any]:
+    # Imported late: an exhibit on its defaults starts without it.
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(annotation).validate_python
 
 
 def _plausible(value: Any, kind: Any) -> bool:

@@ -99,10 +99,12 @@ class Inputs:
             self._post(Health(FaultCode.BUTTON_STUCK, self._stuck_fault() if stuck else None))
 
     def _stuck_fault(self) -> Fault:
-        names = " and ".join(f"{name} (GPIO{self._settings.pins[name]})" for name in self._stuck)
+        names = " and ".join(
+            f"the {name} button (GPIO{self._settings.pins[name]})" for name in self._stuck
+        )
         return Fault(
             FaultCode.BUTTON_STUCK,
-            f"The button {names} is stuck down, so the exhibit demonstrates by itself.",
+            f"Stuck down: {names}. The exhibit demonstrates by itself meanwhile.",
             "Free the button. If it moves freely, look for a short to ground, or a wire on its "
             "normally closed (NC) terminal.",
         )

@@ -1,5 +1,6 @@
 """The parsers that we wrote. Each must answer any bytes with a value or with its own error."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,5 +49,8 @@ SEEDS = {
     control_lines: [b"START 12\r\npeg a\nBRIGHTNESS 100\rSTATUS", "ＳＴＡＲＴ　３".encode()],
     positions: [b"[[5,2,1],[],[4,3]]", "［［２，１］，［］，［］］".encode()],
     hours: [b"9am-noon, 1:30pm-25:00", "午前9時～17時半".encode(), b"*-12-25", b"2027/1/2"],
-    settings: [path.read_bytes() for path in SAMPLES] + ["puzzle.discs = ５".encode("utf-16")],
+    settings: [
+        *(re.sub(rb" *#.*", b"", path.read_bytes()) for path in SAMPLES),
+        "puzzle.discs = ５ # 枚".encode("utf-16"),
+    ],
 }

@@ -1,0 +1,77 @@
+"""Rewrites the parts of the docs that are drawn from the code: `make docs`."""
+
+import ast
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING
+from itertools import pairwise
+from pathlib import Path
+
+from hanoi_pi.config.schema import KEYS, SECTIONS
+from hanoi_pi.config.values import allowed, written
+from hanoi_pi.exhibit.state import Mode
+from hanoi_pi.exhibit.transitions import TABLE, Trigger
+
+DOCS = Path(__file__).parent
+GENERATED = re.compile(r"(?<=<!-- make docs -->\n).*(?=<!-- end -->)", re.DOTALL)
+
+
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(' '.join(cell.split()) for cell in cells)} |"
+
+
+def _field_docstrings(section: type) -> dict[str, str]:
+    (definition,) = ast.parse(inspect.getsource(section)).body
+    return {
+        ast.unparse(field.target): ast.literal_eval(text.value)
+        for field, text in pairwise(ast.iter_child_nodes(definition))
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
+
+
+def settings_reference() -> Iterator[str]:
+    for name, section in SECTIONS.items():
+        meanings = _field_docstrings(section)
+        yield from ("", f"## [{name}]", "", inspect.cleandoc(section.__doc__), "")
+        yield from (_row("key", "default", "allowed", "meaning"), "|---|---|---|---|")
+        for key, field in KEYS[name].items():
+            default = "" if field.default in (None, MISSING) else f"`{written(field.default)}`"
+            yield _row(f"`{key}`", default, allowed(field.type), meanings[field.name])
+    yield ""
+
+
+def command_table() -> Iterator[str]:
+    yield from (_row("command", *Mode), "|---" * (1 + len(Mode)) + "|")
+    for trigger in Trigger:
+        if trigger is not Trigger.TIMER:
+            rows = (TABLE[mode].get(trigger) for mode in Mode)
+            yield _row(f"`{trigger}`", *(row.meaning if row else "`ERR`" for row in rows))
+
+
+def state_diagram() -> Iterator[str]:
+    yield from ("```mermaid", "stateDiagram-v2")
+    for mode in Mode:
+        for target in Mode:
+            triggers = [trigger for trigger, row in TABLE[mode].items() if target in row.leads_to]
+            if triggers and target is not mode:
+                yield f"    {mode} --> {target}: {', '.join(triggers)}"
+    yield "```"
+
+
+PAGES: dict[str, Callable[[], Iterator[str]]] = {
+    "settings.md": settings_reference,
+    "control.md": command_table,
+    "architecture.md": state_diagram,
+}
+
+
+def current(page: str) -> str:
+    text = (DOCS / page).read_text(encoding="utf-8")
+    (before, after) = GENERATED.split(text)
+    return before + "".join(f"{line}\n" for line in PAGES[page]()) + after
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        (DOCS / page).write_text(current(page), encoding="utf-8")
