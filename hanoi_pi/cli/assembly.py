@@ -1,6 +1,5 @@
 """Puts an exhibit together. The wires and the clock decide whether it is real or emulated."""
 
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -13,7 +12,6 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
-from hanoi_pi.exhibit.play import prepare_hints
 from hanoi_pi.hardware.displays import open_display
 from hanoi_pi.hardware.interfaces import Device, Display, Wires
 from hanoi_pi.service.clock import Clock
@@ -71,13 +69,10 @@ class Exhibit(ExitStack):
             self.callback(ending)
 
     def start(self) -> None:
-        """Shows the first frame, then starts the threads that work behind the loop."""
+        """Shows the first frame, then starts the thread that writes statistics."""
         self.loop.turn()
         if self.recorder:
             self.recorder.start()
-        if self.settings.puzzle.pegs > 3:
-            options = self.settings.options
-            threading.Thread(target=prepare_hints, args=(options,), daemon=True).start()
 
     def keep(self, code: FaultCode, open_device: Callable[[], D]) -> Supervised[D]:
         """Opens something now, and again whenever it has failed."""

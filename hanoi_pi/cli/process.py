@@ -1,5 +1,6 @@
-"""What a long-running command needs of its process: signals and a log."""
+"""What a long-running command needs of its process: signals, a log and a steady pace."""
 
+import gc
 import logging
 import signal
 import sys
@@ -41,3 +42,10 @@ def prepare_process(log: bool = True) -> None:
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[handler])
     logging.getLogger("hanoi_pi").setLevel(logging.INFO)
     logging.raiseExceptions = False  # a full disk under the log is no reason for a traceback
+
+
+def settle_memory() -> None:
+    """Puts all that start-up made beyond the collector, whose full pass would cost a frame."""
+    gc.unfreeze()  # what the last start-up made may be garbage after a reload
+    gc.collect()
+    gc.freeze()

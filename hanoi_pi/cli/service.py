@@ -8,9 +8,9 @@ from pathlib import Path
 
 from hanoi_pi.cli.assembly import Exhibit
 from hanoi_pi.cli.page import Page
-from hanoi_pi.cli.process import Signals
+from hanoi_pi.cli.process import Signals, settle_memory
 from hanoi_pi.config import fallback, places
-from hanoi_pi.config.files import find_settings, load_settings
+from hanoi_pi.config.files import find_settings
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit.faults import Fault, FaultCode
@@ -58,7 +58,7 @@ class Service:
         return self._config or find_settings()
 
     def _load(self) -> Settings:
-        return (fallback.load_and_keep if self._falls_back else load_settings)(self._path())
+        return fallback.load_and_keep(self._path(), expect_file=self._falls_back)
 
     def _serve_one_edition(self, signals: Signals, notifier: Notifier, first: bool) -> None:
         """A reload builds the exhibit anew, so that every setting can change."""
@@ -72,6 +72,7 @@ class Service:
                 exhibit.recorder.started(time.time())
             exhibit.start()
             _open_controls(exhibit, stats_path)
+            settle_memory()
             signals.wake_with(exhibit.halt)
             notifier.send("READY=1")
             self._run_until_replaced(exhibit, signals)

@@ -15,12 +15,15 @@ LAST_GOOD_NAME = "last-good.toml"
 LONGEST_CAUSE = 1000
 
 
-def load_and_keep(path: Path | None) -> Settings:
-    """Loads the settings and, if they are good and the disk allows, keeps a copy."""
+def load_and_keep(path: Path | None, expect_file: bool) -> Settings:
+    """Loads the settings and, if they are good and the disk allows, keeps a copy.
+
+    With `expect_file`, having no file where there once was one is a mistake.
+    """
     copy = _copy_path()
     if path is None:
         with suppress(OSError):
-            if copy.exists():
+            if expect_file and copy.exists():
                 raise SettingsError(places.SETTINGS_NAME, [Problem("the file has gone.")])
         return Settings()
     data = read_file(path)

@@ -1,5 +1,11 @@
 """What the scenes need to know of the settings, with the title's font loaded."""
 
+from functools import partial
+from pathlib import Path
+
+from PIL.Image import Image
+from PIL.ImageFont import FreeTypeFont, Layout
+
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.text import missing_characters
@@ -10,15 +16,25 @@ def look_for(settings: Settings) -> Look:
     display, font = settings.display, settings.show.title_font
     title = " ".join(settings.show.title.split())
     if title and font:
-        if not font.is_file():
-            raise TitleError(f"there is no font file at {font}.")
-        try:
-            mask = render_title(title, font.read_bytes(), display.height)
-        except OSError as error:
-            raise TitleError(f"cannot read {font}: {error.strerror or error}.") from None
-        return Look(display.size, display.has_color, mask)
+        return Look(display.size, display.has_color, _title_in(font, title, display.height))
     if lacking := missing_characters(title):
         raise TitleError(
             f"the built-in letters have no {' '.join(lacking)}; set show.title_font to a font file."
         )
     return Look(display.size, display.has_color)
+
+
+def _title_in(font: Path, title: str, panel_height: int) -> Image:
+    try:
+        font.open("rb").close()
+        return render_title(title, partial(_font_of_size, font), panel_height)
+    except OSError as error:
+        raise TitleError(f"cannot read {font}: {error.strerror or error}.") from None
+
+
+def _font_of_size(path: Path, size: int) -> FreeTypeFont | None:
+    """Opened by name: from bytes, each size would copy a Japanese font's 20 MB."""
+    try:
+        return FreeTypeFont(str(path), size, layout_engine=Layout.BASIC)
+    except (OSError, ValueError):
+        return None  # a bitmap font loads at its own sizes only

@@ -11,7 +11,7 @@ from hanoi_pi.puzzle import PEG_NAMES, IllegalMove, Move, Position, Solution, ap
 DROP_SECONDS = 0.3
 WARNING_SECONDS = 5.0
 MAX_DISCS_ON_THREE_PEGS = 64
-# With more pegs a hint comes from a table of every position.
+# With more pegs a hint comes from a search of every position.
 MAX_SEARCHED_POSITIONS = 4096
 
 
@@ -20,15 +20,6 @@ def max_discs(pegs: int) -> int:
     if pegs == 3:
         return MAX_DISCS_ON_THREE_PEGS
     return max(discs for discs in range(1, 8) if pegs**discs <= MAX_SEARCHED_POSITIONS)
-
-
-def prepare_hints(options: Options) -> None:
-    """Has the solver build its tables ahead of the first game."""
-    puzzle = options.puzzle
-    if puzzle.pegs > 3:
-        for discs in range(max(2, puzzle.discs), max_discs(puzzle.pegs) + 1):
-            opening = apply_move(puzzle.start(discs), puzzle.source, puzzle.target)
-            _way_home(options, opening, discs)
 
 
 def scanned_peg(options: Options, play: Play, now: float) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 
-BURST = 10
+BURST = 20
 SECONDS_A_LINE = 2 * 3600
 
 log = logging.getLogger("hanoi_pi")
