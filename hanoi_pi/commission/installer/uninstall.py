@@ -1,7 +1,7 @@
 """The plan of an uninstall."""
 
 import shutil
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -27,10 +27,6 @@ def _remove(path: Path, undo: ExitStack) -> None:
         shutil.rmtree(path)
     else:
         path.unlink()
-    if path.name == DROP_IN.name:
-        # The folder stays if the owner has changes of their own in it.
-        with suppress(OSError):
-            path.parent.rmdir()
 
 
 def plan_uninstall(machine: Machine, config: Path | None) -> Plan:
@@ -40,7 +36,9 @@ def plan_uninstall(machine: Machine, config: Path | None) -> Plan:
         disable = ("systemctl", "disable", "--now", UNIT)
         steps.append(Step(f"Stop and disable {UNIT}", lambda _: machine.run(*disable)))
     steps += firmware_steps(machine, Needs())
-    ours = [path for path in (extra, unit) if path.exists()]
+    # The drop-in's folder stays only if the owner has changes of their own in it.
+    shared = set(extra.parent.glob("*")) - {extra}
+    ours = [path for path in (extra if shared else extra.parent, unit) if path.exists()]
     if command.is_symlink() and command.readlink().is_relative_to(prefix):
         ours.append(command)
     if prefix.exists():

@@ -194,3 +194,16 @@ def test_uninstall_undoes_all_but_the_data(pi):
     assert pi.files() == before | {name: installed[name] for name in kept}
     assert (pi.commands.running, pi.commands.enabled) == (None, False)
     assert "nothing to remove" in pi.uninstall()
+
+
+@pytest.mark.parametrize("owners", [[], ["override.conf"]])
+@pytest.mark.parametrize("last_settings", [WS2812, ""])
+def test_uninstall_leaves_the_drop_in_folder_only_for_the_owners_files(pi, owners, last_settings):
+    pi.install(WS2812)
+    pi.install(last_settings)
+    folder = (pi.root / DROP_IN).parent
+    for name in owners:
+        (folder / name).touch()
+    pi.uninstall()
+    assert folder.exists() == bool(owners)
+    assert [path.name for path in folder.glob("*")] == owners
