@@ -1,0 +1,121 @@
+"""Builds a Debian guest that is laid out like Pi OS, and keeps it in the user's cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+BOARD = Path(__file__).parent / "board"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hanoi-pi-system-test"
+PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
+HOST_TOOLS = {
+    "qemu-system-x86_64": "qemu-system-x86",
+    "mmdebstrap": "mmdebstrap debian-archive-keyring",
+    "mke2fs": "e2fsprogs",
+    "dpkg-scanpackages": "dpkg-dev",
+    "git": "git",
+}
+GUEST_PACKAGES = (
+    "systemd,systemd-sysv,udev,dbus,kmod,python3,linux-image-amd64,initramfs-tools,"
+    "passwd,qemu-guest-agent,dosfstools,mtools"
+)
+BUILDER_PACKAGES = (
+    "linux-headers-amd64,linux-source,make,gcc,xz-utils,swig,python3-dev,python3-setuptools"
+)
+# Downloaded but not installed: that is the installer's job.
+OFFERED_PACKAGES = "python3-venv python3-spidev"
+SMALL_INITRD = (
+    'cd "$1" && mkdir -p etc/initramfs-tools/conf.d usr/share/initramfs-tools/modules.d'
+    " && echo MODULES=list >etc/initramfs-tools/conf.d/small"
+    " && printf '%s\\n' virtio_pci virtio_blk crc32c_generic ext4"
+    " >usr/share/initramfs-tools/modules.d/small"
+)
+
+
+def run(*command, **options):
+    return subprocess.run([str(word) for word in command], check=True, **options)
+
+
+def missing_on_host():
+    """What to do before a guest can be built; empty when all is there."""
+    packages = [package for tool, package in HOST_TOOLS.items() if not shutil.which(tool)]
+    if packages:
+        return f"apt-get install {' '.join(packages)}"
+    return "" if os.geteuid() == 0 else "run this as root: building a Debian root needs chroot"
+
+
+def cached(name, recipe, build):
+    """A folder that `build` fills, once for each recipe."""
+    folder = CACHE / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
+    if not folder.exists():
+        for outdated in CACHE.glob(f"{name}-*"):
+            run("rm", "-rf", "--one-file-system", outdated)
+        unfinished = folder.with_suffix(".unfinished")
+        unfinished.mkdir(parents=True)
+        build(unfinished)
+        unfinished.rename(folder)
+    return folder
+
+
+def bootstrap(suite, root, packages, *hooks):
+    listing = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
+    host_mirror = run(*listing, capture_output=True, text=True).stdout.split()[:1]
+    options = ("--variant=apt", "--dpkgopt=force-unsafe-io", f"--include={packages}", *hooks)
+    run("mmdebstrap", *options, suite, root, *host_mirror)
+
+
+def pip_download(folder, *arguments):
+    run(sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder, *arguments)
+
+
+def build_roots(suite, folder):
+    """Both at once, since the modules must be built for the very kernel that the guest has."""
+    offer = (
+        f'--customize-hook=APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" apt-get install --yes'
+        f" --download-only {OFFERED_PACKAGES}"
+        f' && cp "$1"/var/cache/apt/archives/*.deb "{folder}/debs"'
+    )
+    (folder / "debs").mkdir()
+    bootstrap(suite, folder / "root", GUEST_PACKAGES, f"--setup-hook={SMALL_INITRD}", offer)
+    bootstrap(suite, folder / "builder", BUILDER_PACKAGES)
+    pip_download(folder / "builder/work", "--no-deps", "--no-binary=lgpio", "lgpio==0.2.2.0")
+
+
+def build_image(roots, folder):
+    work = roots / "builder/work"
+    shutil.copytree(BOARD, work, dirs_exist_ok=True)
+    run("chroot", roots / "builder", "sh", "/work/build-parts.sh")
+    shutil.copytree(work / "parts", folder / "parts")
+
+    debs = shutil.copytree(roots / "debs", folder / "debs")
+    shutil.move(folder / "parts/python3-lgpio.deb", debs)
+    index = run("dpkg-scanpackages", ".", cwd=debs, stdout=subprocess.PIPE).stdout
+    (debs / "Packages").write_bytes(index)
+
+    root = roots / "root"
+    run("chroot", root, "sh", "-s", input=(BOARD / "furnish.sh").read_bytes())
+    shutil.move(root / "firmware.img", folder)
+    shutil.copy(next(root.glob("boot/vmlinuz-*")), folder / "kernel")
+    shutil.copy(next(root.glob("boot/initrd.img-*")), folder / "initrd")
+    run("mke2fs", "-q", "-t", "ext4", "-m", "0", "-d", root, folder / "root.img", "2G")
+
+
+def guest_image(suite):
+    packages = (GUEST_PACKAGES, BUILDER_PACKAGES, OFFERED_PACKAGES, SMALL_INITRD)
+    roots = cached(f"{suite}-roots", packages, lambda folder: build_roots(suite, folder))
+    sources = ("build-parts.sh", "furnish.sh", "spi_recorder.c")
+    recipe = (packages, [(BOARD / name).read_text() for name in sources])
+    return cached(f"{suite}-image", recipe, lambda folder: build_image(roots, folder))
+
+
+def guest_wheels(suite):
+    """What pip would fetch from its index while it installs the checkout."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+    wanted = project["project"]["dependencies"] + project["build-system"]["requires"]
+    platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_27", "_2_28")]
+    target = ("--only-binary=:all:", f"--python-version={PYTHONS[suite]}", *platforms)
+    return cached(f"{suite}-wheels", wanted, lambda folder: pip_download(folder, *target, *wanted))
