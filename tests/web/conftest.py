@@ -143,7 +143,7 @@ def visit(browser, stack):
         context = browser.new_context(**device)
         stack.callback(context.close)
         page = context.new_page()
-        page.on("pageerror", mishaps.append)
+        page.on("pageerror", lambda error: mishaps.append(error))
         page.on("console", lambda note: "Security Policy" in note.text and mishaps.append(note))
         page.on("request", lambda sent: sent.url.startswith(site.url) or mishaps.append(sent))
         page.goto(site.url)

@@ -1,5 +1,7 @@
 """`hanoi-pi emulate`, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -79,7 +81,7 @@ def test_the_lamp_lights_the_button_and_the_buzzer_shows_its_pitch(emulate, visi
     eventually(lambda: glows.add(button(page, "Start").get_attribute("style")) or len(glows) > 3)
     page.get_by_role("switch", name="Sound").check()
     page.keyboard.press("s")
-    page.wait_for_function(r"() => /\d+ Hz/.test(document.querySelector('#buzzer').textContent)")
+    eventually(lambda: re.search(r"\d+ Hz", page.text_content("#buzzer")))
 
 
 def test_each_fault_switch_breaks_something_and_the_exhibit_recovers(emulate, visit):
