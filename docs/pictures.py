@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 from hanoi_pi.cli.virtual import VirtualExhibit
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.emulator.film import Film

@@ -1,5 +1,6 @@
 """Puts an exhibit together. The wires and the clock decide whether it is real or emulated."""
 
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -28,7 +29,7 @@ D = TypeVar("D", bound=Device)
 
 
 class Exhibit(ExitStack):
-    """Opens nothing until its loop's first turn. Closing it darkens the panel before all else."""
+    """Opens nothing until its loop's first turn. Closing it leaves the panel dark."""
 
     def __init__(
         self,
@@ -44,11 +45,12 @@ class Exhibit(ExitStack):
         self.settings = settings
         self._inbox: Inbox = SimpleQueue()
         post, palette = self._inbox.put, settings.show.palette
+        self._kept = ExitStack()
         self.recorder = None
         if stats_path:
             report = partial(self.report, FaultCode.STATISTICS)
             self.recorder = Recorder(stats_path, settings.hours.zone, report)
-            self.callback(self.recorder.close)
+            self._kept.callback(self.recorder.close)
         display = display or partial(open_display, settings.display, palette, wires)
         self.screen = Screen(look_for(settings), palette, display, post)
         parts = Parts(
@@ -59,13 +61,10 @@ class Exhibit(ExitStack):
         )
         state = initial(settings.options, settings.display.brightness, clock.now())
         self.loop = Loop(state, parts, clock, self._inbox)
-        self._kept = self.enter_context(ExitStack())
-        for ending in (
-            self.loop.end_visit,
-            parts.inputs.close,
-            parts.outputs.close,
-            self.screen.close,
-        ):
+        # The display and the rest may each wait a second for a stalled peer, so they wait together.
+        closer = threading.Thread(target=self._kept.close, name="closing", daemon=True)
+        devices = self.screen.close, parts.outputs.close, parts.inputs.close
+        for ending in reversed((self.loop.finish, closer.start, *devices, closer.join)):
             self.callback(ending)
 
     def start(self) -> None:
@@ -79,12 +78,12 @@ class Exhibit(ExitStack):
         kept = Supervised(code, open_device, self._inbox.put)
         kept.maintain()
         self.loop.chores.append(kept.maintain)
-        self.close_with(kept)
+        self.on_close(kept.close)
         return kept
 
-    def close_with(self, other: Device | Supervised[D]) -> None:
-        """Closes `other` with the exhibit, once the panel is dark."""
-        self._kept.callback(other.close)
+    def on_close(self, close: Callable[[], None]) -> None:
+        """Calls `close` when the exhibit closes, on a thread that does not hold the panel up."""
+        self._kept.callback(close)
 
     def report(self, code: FaultCode, fault: Fault | None) -> None:
         self._inbox.put(Health(code, fault))

@@ -52,9 +52,9 @@ class Emulation:
                     self._serve_page(exhibit, stats_path, opens_browser and not terminal)
                 signals.wake_with(exhibit.halt)
                 if terminal:
-                    exhibit.enter_context(
-                        TerminalView(self._wires, exhibit.loop.status, signals.stop)
-                    )
+                    view = TerminalView(self._wires, exhibit.loop.status, signals.stop)
+                    exhibit.on_close(view.close)
+                    view.open()
                 exhibit.loop.run()
 
     def _display(self) -> Display:
@@ -82,7 +82,7 @@ class Emulation:
             page = page or serve(self._address or ANY_FREE_PORT)
         except DeviceError as error:
             raise Failure(f"{error.message} {error.remedy}") from None
-        exhibit.close_with(page)
+        exhibit.on_close(page.close)
         url = f"http://{page.address}/"
         click.echo(f"The exhibit is at {url} (Ctrl-C stops it)")
         if opens_browser:

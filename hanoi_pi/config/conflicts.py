@@ -7,8 +7,8 @@ from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit import play
 from hanoi_pi.hardware.mapping import BLOCK
-from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS, panel_pins
-from hanoi_pi.hardware.settings import MAX7219_FASTEST_HZ, UNICORN_SIDE
+from hanoi_pi.hardware.pinout import HEADER_UARTS, SPI_PINS, UART_PINS, panel_pins
+from hanoi_pi.hardware.settings import MAX7219_FASTEST_HZ, SPI_DRIVERS, UNICORN_SIDE
 from hanoi_pi.puzzle import PEG_NAMES, Rules
 from hanoi_pi.scenes.title import TitleError
 
@@ -86,6 +86,10 @@ def _panel_limits(settings: Settings) -> Iterator[Conflict]:
     if display.driver == "max7219" and display.spi_hz > MAX7219_FASTEST_HZ:
         message = "that is too fast for a MAX7219; write 8000000 or less."
         yield Conflict(message, ("display.spi_hz", "display.driver"))
+    selects = [name[2] for name in SPI_PINS.get(display.spi_bus, ()) if name.startswith("CE")]
+    if display.driver in SPI_DRIVERS and selects and str(display.spi_device) not in selects:
+        message = f"SPI bus {display.spi_bus} has only the devices {' and '.join(selects)}."
+        yield Conflict(message, ("display.spi_device", "display.spi_bus", "display.driver"))
 
 
 def _pins(settings: Settings) -> Iterator[Conflict]:

@@ -13,11 +13,13 @@ from hanoi_pi.puzzle import PEG_NAMES
 from hanoi_pi.scenes.geometry import Towers, layout_for
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+MAX7219_KEYS = ("block_orientation", "reverse_order")
+COLOR_KEYS = ("tiles", "color_order", "max_current_ma", "gamma")
 LONGEST_COUNT = 10**20
 
 
 def summarise(settings: Settings) -> Iterator[str]:
-    for part in (_show, _panel, _buttons, _hours, _page):
+    for part in (_show, _panel, _idle_keys, _buttons, _hours, _page):
         yield from part(settings)
 
 
@@ -58,6 +60,15 @@ def _panel(settings: Settings) -> Iterator[str]:
     if not isinstance(layout, Towers):
         some = f", for the smallest {layout.shown}" * (layout.shown < puzzle.discs)
         yield f"Note: the towers do not fit {size}, so each disc is shown as a cell{some}."
+
+
+def _idle_keys(settings: Settings) -> Iterator[str]:
+    display, defaults = settings.display, Settings().display
+    for key in MAX7219_KEYS if display.has_color else COLOR_KEYS:
+        if getattr(display, key) != getattr(defaults, key):
+            yield f"Note: display.{key} does nothing on a {display.driver} panel."
+    if settings.play.hint_seconds >= settings.play.idle_seconds:
+        yield "Note: a game ends before play.hint_seconds have passed, so it has no hints."
 
 
 def _buttons(settings: Settings) -> Iterator[str]:

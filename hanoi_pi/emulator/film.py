@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
-from math import dist, hypot
+from math import dist, hypot, isqrt, prod
 
 from PIL import Image, ImageChops
 
@@ -15,10 +15,11 @@ WHITE = (255, 255, 255)
 # From an LED's edge to its centre: the radius within which a shade holds, as a share of the pitch.
 SHADE_RADII = (9.0, 0.56, 0.47, 0.40, 0.34, 0.2)
 MOST_COLORS = 256 // len(SHADE_RADII)
+SMALLEST_PITCH = 4
 LARGEST_PITCH = 16
 WIDEST_PIXELS = 768
-# Pillow holds every frame in memory while it saves.
-MOST_PIXELS = 400_000_000
+# Pillow holds every frame in memory while it saves, so a long film gets smaller LEDs.
+MOST_PIXELS = 100_000_000
 
 Color = tuple[int, ...]
 
@@ -26,14 +27,16 @@ Color = tuple[int, ...]
 class Film:
     def __init__(self, width: int, height: int) -> None:
         self._leds = width, height
-        self._pitch = max(4, min(LARGEST_PITCH, WIDEST_PIXELS // max(width, height)))
-        self._size = width * self._pitch, height * self._pitch
         self._views: list[View] = []
         self._milliseconds: list[int] = []
 
     @property
     def full(self) -> bool:
-        return len(self._views) * self._size[0] * self._size[1] > MOST_PIXELS
+        return self._affordable_pitch < SMALLEST_PITCH
+
+    @property
+    def _affordable_pitch(self) -> int:
+        return isqrt(MOST_PIXELS // (prod(self._leds) * max(1, len(self._views))))
 
     @property
     def seconds(self) -> float:
@@ -55,12 +58,13 @@ class Film:
             for color in used
         }
         palette = bytes(level for color in kept for shade in _shades(color) for level in shade)
-        lenses = self._lenses()
+        pitch = min(LARGEST_PITCH, WIDEST_PIXELS // max(self._leds), self._affordable_pitch)
+        lenses = self._lenses(max(SMALLEST_PITCH, pitch))
         frames = []
         for view in self._views:
             indices = bytes(map(first_shade.__getitem__, _leds(view)))
             flat = Image.frombytes("L", self._leds, indices).resize(
-                self._size, Image.Resampling.NEAREST
+                lenses.size, Image.Resampling.NEAREST
             )
             frames.append(ImageChops.add(flat, lenses))
             frames[-1].putpalette(palette)
@@ -80,15 +84,17 @@ class Film:
         )
         return file.getvalue()
 
-    def _lenses(self) -> Image.Image:
+    def _lenses(self, pitch: int) -> Image.Image:
         """Each pixel's shade."""
-        offsets = [(step + 0.5) / self._pitch - 0.5 for step in range(self._pitch)]
+        offsets = [(step + 0.5) / pitch - 0.5 for step in range(pitch)]
         rows = (
             bytes(sum(hypot(x, y) < radius for radius in SHADE_RADII) - 1 for x in offsets)
             for y in offsets
         )
         band = b"".join(row * self._leds[0] for row in rows)
-        return Image.frombytes("L", self._size, band * self._leds[1])
+        return Image.frombytes(
+            "L", (self._leds[0] * pitch, self._leds[1] * pitch), band * self._leds[1]
+        )
 
 
 def _leds(view: View) -> Iterator[Color]:

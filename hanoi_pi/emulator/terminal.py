@@ -1,16 +1,18 @@
 """The emulated exhibit in a terminal, on its own thread so that a slow link slows nothing."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import Any, Self
+from typing import Any
 
 from hanoi_pi.emulator.terminal_picture import Painter
 from hanoi_pi.emulator.workbench import Workbench
 from hanoi_pi.hardware.settings import START_BUTTON
 
 FRAME_SECONDS = 1 / 30
+STALL_SECONDS = 0.3
 
 
 def _open_terminal() -> Any:
@@ -37,16 +39,28 @@ class TerminalView(ExitStack):
         pegs = {str(number): name for number, name in enumerate(workbench.buttons[1:], 1)}
         self._keys = {" ": START_BUTTON, "s": START_BUTTON} | pegs
 
-    def __enter__(self) -> Self:
+    def open(self) -> None:
         terminal = self._terminal
         self.enter_context(suppress(OSError))  # a terminal that has hung up cannot be restored
         for mode in (terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor()):
             self.enter_context(mode)
         thread = threading.Thread(target=self._run, name="terminal", daemon=True)
         thread.start()
-        self.callback(thread.join, 0.5)
-        self.callback(self._closing.set)
-        return self
+        self.callback(self._stop, thread)
+
+    def _stop(self, thread: threading.Thread) -> None:
+        self._closing.set()
+        thread.join(STALL_SECONDS)
+        if sys.platform != "win32":
+            import termios
+
+            # After Ctrl-S, or on a frozen link, nothing more could be written to restore it.
+            with suppress(termios.error):
+                for flow in (termios.TCOOFF, termios.TCOON):
+                    termios.tcflow(sys.stdout, flow)
+                if thread.is_alive():
+                    termios.tcflush(sys.stdout, termios.TCOFLUSH)
+            thread.join(STALL_SECONDS)
 
     def _run(self) -> None:
         terminal, painter = self._terminal, Painter(self._terminal)

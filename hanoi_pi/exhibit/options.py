@@ -72,7 +72,7 @@ class ShowSettings:
     fit: bool = False
     """Hurry the small discs so that a show of up to 64 discs ends within `max_seconds`."""
     pause_seconds: Annotated[float, Interval(ge=1, le=86_400)] = 120.0
-    """A paused show that gets no command for this long is ended."""
+    """A paused show that gets no `PAUSE` or `STEP` for this long is ended."""
     finale_seconds: Annotated[float, Interval(ge=1, le=60)] = 4.0
     """How long the finale lasts. Long numbers add to it."""
     grow_to: Annotated[int, Interval(ge=2, le=64)] | None = None

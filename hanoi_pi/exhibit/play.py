@@ -29,7 +29,9 @@ def scanned_peg(options: Options, play: Play, now: float) -> int:
 
 
 def on_begin(state: State, activity: object, now: float, peg: int | None) -> Result:
-    puzzle, discs = state.options.puzzle, idle.next_discs(state)
+    puzzle = state.options.puzzle
+    # A show may have grown the tower beyond what a game allows.
+    discs = min(idle.next_discs(state), max(puzzle.discs, _largest_offer(state.options)))
     if discs > (limit := max_discs(puzzle.pegs)):
         return Result(state, refusal=f"a game on {puzzle.pegs} pegs has at most {limit} discs")
     play = Play(Game(discs, puzzle.solution(discs).length, now), puzzle.start(discs), now, 0)
@@ -81,6 +83,10 @@ def on_timer(state: State, play: Play, now: float, _: int | None) -> Result:
     return Result(state.doing(replace(play, hint=hint)))
 
 
+def _largest_offer(options: Options) -> int:
+    return min(options.play.max_discs, max_discs(options.puzzle.pegs))
+
+
 def _way_home(options: Options, towers: Position, discs: int) -> Solution:
     return solve(towers, options.puzzle.goal(discs), options.puzzle.rules)
 
@@ -108,8 +114,7 @@ def _drop(state: State, play: Play, now: float, move: Move) -> Result:
 
 
 def _won(state: State, game: Game, now: float, glide: Glide) -> Finale:
-    limit = min(state.options.play.max_discs, max_discs(state.options.puzzle.pegs))
-    offered = game.discs + 1 if game.discs < limit else None
+    offered = game.discs + 1 if game.discs < _largest_offer(state.options) else None
     ends = finale.ends(state, now, game.moves, game.best)
     return Finale(game.discs, game.moves, now, ends, game.best, offered, glide)
 

@@ -92,7 +92,11 @@ def _finale(state: State, show: Show, now: float) -> Finale:
         ends = finale.ends(state, now, show.moves, show.game.best)
         return Finale(show.discs, show.moves, now, ends, best=show.game.best, glide=show.glide)
     limit = state.options.show.grow_to
-    grown = min(show.discs + 1, limit) if limit and show.discs <= limit else None
+    grown = (
+        min(show.discs + 1, limit)
+        if limit and state.options.puzzle.discs <= show.discs <= limit
+        else None
+    )
     ends = finale.ends(state, now, show.moves)
     return Finale(show.discs, show.moves, now, ends, next_discs=grown, glide=show.glide)
 

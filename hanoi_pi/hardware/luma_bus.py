@@ -26,9 +26,10 @@ def no_exit_hook() -> Iterator[None]:
 def spi_error(display: DisplaySettings, error: Exception) -> DeviceError:
     path, code = display.spi_path, getattr(error, "errno", errno.ENOENT)
     if code == errno.ENOENT:
+        by_hand = " or `sudo raspi-config`" * (display.spi_bus == 0)
         return DeviceError(
             f"The SPI device {path} does not exist.",
-            "Switch SPI on with `sudo raspi-config nonint do_spi 0`, then restart the Pi.",
+            f"Switch SPI on with `sudo hanoi-pi install`{by_hand}, then restart the Pi.",
         )
     if code in (errno.EACCES, errno.EPERM):
         return DeviceError(

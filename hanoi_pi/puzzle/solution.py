@@ -20,6 +20,7 @@ from hanoi_pi.puzzle.positions import (
 from hanoi_pi.puzzle.rules import Move, Rules, rules_for
 from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand, length_of, other_pegs, walk
 
+_OPENING_DISCS = 64
 _PEG_BYTES = [bytes([peg]) for peg in range(len(PEG_NAMES))]
 
 
@@ -66,7 +67,10 @@ class Solution:
 
     def move(self, k: int) -> Move:
         """Move number `k`."""
-        steps, index, _ = deque(self._descend_to(k), maxlen=1)[0]
+        way = self._descend_to(k)
+        if k <= length_of(self._opening):
+            way = descend((self._opening,), k - 1)
+        steps, index, _ = deque(way, maxlen=1)[0]
         return cast(Move, steps[index])
 
     def position(self, k: int) -> Position:
@@ -127,6 +131,17 @@ class Solution:
         if not self._length:
             raise PuzzleError("There are no moves: the start is already the goal.")
         return descend(self._steps, check_range(k, 1, self._length, "The move number") - 1)
+
+    @cached_property
+    def _opening(self) -> Step:
+        """The first branch of modest height, which holds every move that anyone will watch.
+
+        Going down from the top of 10,000 discs for each of them would take a tenth of a second.
+        """
+        step = self._steps[0]
+        while isinstance(step, Transfer) and step.discs > _OPENING_DISCS:
+            step = expand(step)[0][0]
+        return step
 
     @cached_property
     def _moves_by_disc(self) -> tuple[int, ...]:

@@ -1,12 +1,13 @@
 """Runs each button's edges through its filter, and tells of presses and jams."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
 from hanoi_pi.exhibit import button_filter
 from hanoi_pi.exhibit.button_filter import Contact
-from hanoi_pi.exhibit.events import Health, Press
+from hanoi_pi.exhibit.events import Event, Health, Press, Tick
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.hardware.pins import Buttons
@@ -32,9 +33,10 @@ class Inputs:
         settings: ButtonSettings,
         wires: Wires,
         clock: Clock,
-        post: Callable[[Edge | Press | Health], None],
+        post: Callable[[Event], None],
     ) -> None:
-        self.deadline = inf
+        self._deadline = inf
+        self._edges: deque[Edge] = deque()
         self._settings, self._wires, self._clock, self._post = settings, wires, clock, post
         self._buttons = Supervised(FaultCode.BUTTONS, self._open, post)
         self._contacts: dict[str, Contact] = {}
@@ -42,27 +44,27 @@ class Inputs:
         self._stuck: list[str] = []
 
     @property
+    def deadline(self) -> float:
+        return -inf if self._edges else self._deadline
+
+    @property
     def held(self) -> dict[str, bool]:
         return {name: contact.pressed for name, contact in self._contacts.items()}
 
-    def on_edge(self, edge: Edge) -> None:
-        if contact := self._contacts.get(edge.button):
-            self._awaited.pop(edge.button, None)
-            self._note(edge.button, *button_filter.edge(contact, edge.closed, edge.at))
-            self._review()
-
     def settle(self, now: float) -> None:
-        """Lets time pass, for the buttons whose pins agree that no edge is still on its way."""
+        """Takes every edge, then lets time pass where the pin agrees that none is on its way."""
         levels = self._buttons.use(Buttons.levels)
         if levels is None:
             self._contacts, self._awaited = {}, {}
+        while self._edges:
+            self._take(self._edges.popleft())
         for name, closed in (levels or {}).items():
             contact = self._contacts[name]
             if closed == contact.closed:
                 self._awaited.pop(name, None)
                 self._note(name, *button_filter.settle(contact, now))
             elif now >= self._awaited.setdefault(name, now + LATE_EDGE_SECONDS):
-                self.on_edge(Edge(name, closed, contact.since if contact.closed else now))
+                self._take(Edge(name, closed, contact.since if contact.closed else now))
         self._review()
 
     def maintain(self, now: float) -> None:
@@ -83,7 +85,14 @@ class Inputs:
 
     def _heard(self, button: str, closed: bool, age: float) -> None:
         """Called on the pin library's thread."""
-        self._post(Edge(button, closed, self._clock.now() - age))
+        self._edges.append(Edge(button, closed, self._clock.now() - age))
+        if len(self._edges) == 1:
+            self._post(Tick())  # wakes the loop
+
+    def _take(self, edge: Edge) -> None:
+        if contact := self._contacts.get(edge.button):
+            self._awaited.pop(edge.button, None)
+            self._note(edge.button, *button_filter.edge(contact, edge.closed, edge.at))
 
     def _note(self, name: str, contact: Contact, counted: bool) -> None:
         self._contacts[name] = contact
@@ -92,7 +101,7 @@ class Inputs:
 
     def _review(self) -> None:
         deadlines = (self._awaited.get(name, c.deadline) for name, c in self._contacts.items())
-        self.deadline = min(deadlines, default=inf)
+        self._deadline = min(deadlines, default=inf)
         stuck = [name for name, contact in self._contacts.items() if contact.stuck]
         if stuck != self._stuck:
             self._stuck = stuck

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -13,7 +14,7 @@ from hanoi_pi.exhibit.machine import next_deadline, step
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.exhibit.status import status
 from hanoi_pi.service.clock import Clock
-from hanoi_pi.service.inputs import Edge, Inputs
+from hanoi_pi.service.inputs import Inputs
 from hanoi_pi.service.outputs import Outputs
 from hanoi_pi.service.remote import Vitals
 from hanoi_pi.service.reporter import Reporter
@@ -37,7 +38,7 @@ class Halt:
     """Makes `run` return."""
 
 
-Message = Event | Edge | Request | Halt
+Message = Event | Request | Halt
 Inbox = SimpleQueue[Message]
 
 
@@ -63,7 +64,7 @@ class Loop:
         self._started = clock.unix()
         self._last_press: float | None = None
         self._presses = 0
-        self._halted = False
+        self._halted = self._finished = False
 
     @property
     def deadline(self) -> float:
@@ -114,15 +115,19 @@ class Loop:
         for watcher in self._watchers:
             watcher()
 
-    def end_visit(self) -> None:
-        """Counts a visit that the exit cuts short."""
+    def finish(self) -> None:
+        """Counts a visit that is cut short, and leaves nobody waiting for a reply."""
         self._step(Command(Verb.STOP), self._clock.now())
+        self._finished = True
+        self._refuse_all()
 
     def submit(self, line: str, reply: Callable[[str], None]) -> None:
         try:
             self._inbox.put(Request(parse_command(line), reply))
         except CommandError as error:
             reply(f"ERR {error}")
+        if self._finished:
+            self._refuse_all()
 
     def vitals(self) -> Vitals:
         return Vitals(
@@ -156,12 +161,16 @@ class Loop:
                 return
             self._receive(self._inbox.get())
 
+    def _refuse_all(self) -> None:
+        with suppress(Empty):
+            while True:
+                if isinstance(message := self._inbox.get_nowait(), Request):
+                    message.reply("ERR the exhibit is stopping or reloading")
+
     def _receive(self, message: Message) -> None:
         match message:
             case Halt():
                 self._halted = True
-            case Edge():
-                self._parts.inputs.on_edge(message)
             case Request():
                 reply = self._step(message.command, self._clock.now())
                 if message.command.verb is Verb.STATUS:

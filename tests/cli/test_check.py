@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 
 
 def run(command, text, tmp_path):
@@ -15,6 +15,7 @@ def run(command, text, tmp_path):
         ("", "4 discs on 3 pegs, classic rules, from A to C in 15 moves of 1 s"),
         ("display = {driver = 'adalight', serial_port = 'COM3'}", "allows 14.9 frames a second"),
         ("display = {driver = 'ws2812-spi', height = 16}", "spidev.bufsiz=4699"),
+        ("display.tiles = [2, 1]", "display.tiles does nothing on a max7219 panel"),
         ("puzzle.discs = 10", "cuts the show off at 600 s"),
         ("puzzle = {discs = 10000, rules = 'adjacent'}", "for the smallest 70"),
         ("hours.friday = '10pm-2am'", "Thu closed; Fri 22:00-02:00"),

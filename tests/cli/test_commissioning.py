@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 
 posix = pytest.mark.skipif(os.name != "posix", reason="the technician's commands are POSIX-only")
 off_the_pi = pytest.mark.skipif(Path("/boot/firmware/config.txt").exists(), reason="this is a Pi")

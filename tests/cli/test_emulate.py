@@ -51,7 +51,8 @@ def test_panel_also_sends_the_picture_to_a_real_port(adapter):
 
 
 @posix_only
-def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was():
+@pytest.mark.parametrize("stalled", [False, True])
+def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was(stalled):
     import termios
 
     keyboard, terminal = os.openpty()
@@ -72,7 +73,11 @@ def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was():
         assert screen().count("●") >= 35
         os.write(keyboard, b" ")
         eventually(lambda: "show, move 0 of 15" in screen())
-        os.write(keyboard, b"q")
+        if stalled:
+            os.write(keyboard, b"\x13")  # Ctrl-S
+            process.terminate()
+        else:
+            os.write(keyboard, b"q")
         eventually(lambda: screen() and process.poll() is not None)
     assert process.returncode == 0
     assert termios.tcgetattr(terminal) == before

@@ -180,3 +180,20 @@ def test_an_adalight_panel_on_a_pty_is_lit_and_left_dark(adapter):
         assert exhibit.end(signal.SIGTERM) == 0
     assert not lit()
     assert len(adapter.heard) % 774 == 0
+
+
+def test_show_control_goes_on_across_a_reload(adapter):
+    adapter.plug()
+    with Running(f"control.serial_port = '{adapter.link}'") as exhibit:
+        adapter.say(b"STOP\r" * 600)
+        exhibit.process.send_signal(signal.SIGHUP)
+        eventually(lambda: exhibit.notified.count("READY=1") == 2)
+        eventually(lambda: adapter.say(b"\rSTART\r") or b"OK show" in adapter.listen())
+        assert b"not answering" not in adapter.heard
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
+def test_a_signal_while_the_imports_are_under_way_exits_0(name, tmp_path):
+    (tmp_path / "click.py").write_text(f"import signal; signal.raise_signal(signal.{name})")
+    result = hanoi_pi("run", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (result.returncode, result.stderr) == (0, "")

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from click.testing import CliRunner
 
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 
 
 def run(line, stdin=None):

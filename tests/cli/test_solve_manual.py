@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from hanoi_pi import puzzle
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 
 PAGE = (Path(__file__).parents[2] / "docs" / "solver.md").read_text(encoding="utf-8")
 

@@ -166,7 +166,7 @@ def test_the_greatest_puzzles_stay_under_40_megabytes(start, arguments):
 
 def test_solve_imports_no_device_web_or_settings_library():
     program = (
-        "import sys; before = set(sys.modules); from hanoi_pi.cli import commands; "
+        "import sys; before = set(sys.modules); from hanoi_pi.cli.group import commands; "
         "commands(['solve', '3'], standalone_mode=False); print(*set(sys.modules) - before)"
     )
     modules = subprocess.check_output([sys.executable, "-c", program], text=True)

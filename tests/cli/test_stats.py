@@ -3,7 +3,7 @@ from datetime import UTC
 import pytest
 from click.testing import CliRunner
 
-from hanoi_pi.cli import commands
+from hanoi_pi.cli.group import commands
 from hanoi_pi.config import places
 from hanoi_pi.service.statistics.recorder import Recorder
 from tests.service.statistics.samples import NOON, SHOW, format_1_file, run_sql

@@ -111,6 +111,7 @@ def test_a_title_keeps_its_own_characters():
         ("display", "rotate = 45", "one of 0, 90, 180, 270"),
         ("display", "spi_hz = 1,000,000", "write 1000000 without commas"),
         ("display", "spi_hz = 16_000_000", "too fast for a MAX7219"),
+        ("display", "spi_device = 2", "SPI bus 0 has only the devices 0 and 1"),
         ("display", "width = 30", "a multiple of 8"),
         ("display", "tiles = [2]", "a list of 2"),
         ("display", 'driver = "adalight"', "adalight needs display.serial_port"),

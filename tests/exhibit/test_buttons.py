@@ -99,3 +99,14 @@ def test_a_flicker_does_not_free_a_stuck_button():
     contact, _ = button_filter.edge(contact, True, 11.01)
     contact, counted = button_filter.settle(contact, 12)
     assert (contact.stuck, counted) == (True, False)
+
+
+def test_dense_noise_while_the_loop_is_busy_starts_nothing():
+    rig = Rig()
+    for number in range(1001):
+        rig.wires.jam("start", number % 2 == 0)
+        rig.clock.time += 0.0008
+    # The loop wakes in mid-pulse, and must not judge by the first few of the edges that wait.
+    rig.clock.later(0.001, lambda: rig.wires.jam("start", False))
+    rig.wait(1)
+    assert rig.loop.vitals().presses == 0

@@ -155,3 +155,10 @@ def test_a_game_too_large_for_quick_hints_is_refused():
     rig = Rig("puzzle.pegs = 4\npuzzle.discs = 7")
     assert rig.send("PEG A") == "ERR a game on 4 pegs has at most 6 discs"
     assert rig.mode == "attract"
+
+
+def test_a_tower_that_a_show_has_grown_too_tall_is_played_at_the_limit():
+    rig = Rig("puzzle = {pegs = 4, discs = 6}\nshow = {grow_to = 8, seconds_per_move = 0.1}")
+    rig.press(then=8)
+    assert rig.status["discs"] == 7
+    assert (rig.send("PEG A"), rig.status["discs"]) == ("OK play", 6)

@@ -18,6 +18,7 @@ from hanoi_pi.puzzle import (
     textbook_moves,
     tower,
 )
+from hanoi_pi.puzzle.transfers import expand
 
 # From the On-Line Encyclopedia of Integer Sequences (oeis.org), CC BY-SA 4.0; each from 1 up.
 A001511 = [int(term) for term in "12131214121312151213121412131216"]
@@ -174,3 +175,13 @@ def test_the_library_needs_only_the_standard_library():
         " - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "{'hanoi_pi'}\n"
+
+
+@pytest.mark.parametrize("rules", list(Rules))
+def test_early_moves_of_the_tallest_tower_do_not_go_down_the_whole_tree(rules):
+    solution = solve(tower(10_000), tower(10_000, 2), rules)
+    expected = list(islice(solution.moves(), 100))
+    solution.move(1)
+    opened = sum(expand.cache_info()[:2])
+    assert [solution.move(k) for k in range(1, 101)] == expected
+    assert sum(expand.cache_info()[:2]) - opened <= 100 * 64

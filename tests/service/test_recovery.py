@@ -103,3 +103,11 @@ def test_10000_reconnections_leave_memory_and_threads_flat():
     assert rig.screen.frames - frames == 10_000
     assert objects_after - objects < 100
     assert threads_after <= threads
+
+
+def test_a_closing_exhibit_leaves_no_command_unanswered():
+    replies = []
+    with Rig() as rig:
+        rig.loop.submit("STATUS", replies.append)
+    rig.loop.submit("STATUS", replies.append)
+    assert replies == ["ERR the exhibit is stopping or reloading"] * 2
