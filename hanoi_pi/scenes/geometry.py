@@ -48,7 +48,7 @@ class Towers(Layout):
         super().__init__(pegs, size)
         self.shown = discs
         self._core, self._step = _widths(discs, self.room, self.height)
-        stout = self._step // 2 + 1
+        stout = min(self._step // 2 + 1, max(2, self._core + self._step - 1))
         self.thickness = max(1, min(stout, self.height // (discs + 2)))
         if self.height - COUNTER_ROWS >= 2 * (discs + 2):
             self.thickness = min(self.thickness, (self.height - COUNTER_ROWS) // (discs + 2))
@@ -151,9 +151,9 @@ def _room(pegs: int, width: int) -> int:
 def _widths(discs: int, room: int, height: int) -> tuple[int, int]:
     """Disc d is `core + step * d` wide. Tightens from roomy to one LED between sizes."""
     for step in range(2 * max(1, height // 6), 0, -2):
-        # Odd widths, so as to sit evenly on a one-LED pole; the smallest at least 3.
+        # Odd widths, so as to sit evenly on a one-LED pole; the smallest no mere stub.
         core = min(1, (room - 1 | 1) - step * discs)
-        if core + step >= 3:
+        if core + step >= max(3, step - 1):
             return core, step
     if 2 * discs - 1 <= room:
         return room - 2 * discs, 2

@@ -22,7 +22,7 @@ PALETTES = {
 FIXED = {
     POLE: "686868",
     FAINT: "383838",
-    TEXT: "E8E8E8",
+    TEXT: "C0C0C0",  # full white would take most of a large panel's current
     MARK: "FFFFFF",
     ALERT: "E69F00",
     RED: "FF0000",

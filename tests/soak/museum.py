@@ -31,7 +31,7 @@ hours = {timezone = "Europe/London", daily = "9:00-18:00", monday = "closed"}
 """
 ZONE = ZoneInfo("Europe/London")
 FIRST_DAY = date(2027, 1, 5)
-VISITORS_A_DAY = 320
+VISITORS_A_DAY = 310
 YEAR = 365 * 86_400
 IDLE = picture("""
     ................................
