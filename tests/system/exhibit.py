@@ -9,7 +9,8 @@ from tests.system.guest import wait_for
 
 SETTINGS = "/boot/firmware/hanoi-pi.toml"
 TRANSFERS = "/sys/kernel/debug/spi-transfers"
-START_LINE = "/sys/devices/platform/gpio-sim.0/gpiochip0/sim_gpio17/pull"
+LINES = "/sys/devices/platform/gpio-sim.0/gpiochip0"
+START_LINE = f"{LINES}/sim_gpio17/pull"
 MODULES = 4
 # Asked directly, since `hanoi-pi ctl` takes seconds to start in an emulated CPU.
 ASK = """python3 -ISc '
@@ -74,6 +75,13 @@ class Exhibit:
     def press(self):
         self.hold(True)
         self.hold(False)
+
+    def goes_high(self, pin, press=False):
+        """Watches for some seconds. One command presses and watches, or a short tone is over."""
+        tap = f"echo pull-down >{START_LINE}; sleep 0.2; echo pull-up >{START_LINE}"
+        look = f"read level <{LINES}/sim_gpio{pin}/value; echo $level; sleep 0.01"
+        watch = f"for i in $(seq 100); do {look}; done"
+        return "1" in self.guest.shell(f"{tap}; {watch}" if press else watch)
 
     def mark(self):
         """A place in the record of the bus."""

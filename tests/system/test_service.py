@@ -61,16 +61,13 @@ def test_the_service_is_confined(exhibit, guest):
 
 def test_lamp_buzzer_and_page_work_inside_the_confinement(exhibit, guest):
     exhibit.configure(
-        "[lamp]\npin = 22\n[buzzer]\npin = 23\n[hours]\ntimezone = 'UTC'\n"
+        "[lamp]\npin = 22\n[buzzer]\npin = 23\n"
         "[web]\nlisten = '127.0.0.1:8080'\ntoken_file = '/etc/hanoi-pi/token'\n"
     )
     health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
     wait_for(lambda: guest.try_shell(f'python3 -c "{health}"').status == 0, "a healthy page")
-    exhibit.press()
-    lines = "/sys/devices/platform/gpio-sim.0/gpiochip0"
-    for pin in (22, 23):
-        samples = f"for i in $(seq 30); do cat {lines}/sim_gpio{pin}/value; done"
-        wait_for(lambda samples=samples: "1" in guest.shell(samples), f"GPIO{pin} to go high")
+    wait_for(lambda: exhibit.goes_high(22), "the idle lamp to breathe")
+    wait_for(lambda: exhibit.goes_high(23, press=True), "a tone")
     assert exhibit.faults() == set()
 
 
