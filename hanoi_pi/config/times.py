@@ -80,6 +80,8 @@ def parse_zone(value: object) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         known = sorted(available_timezones())
+    if not known:
+        raise ValueError("this machine has no time zone data; install the tzdata package.")
     for zone in known:
         if zone.casefold() == name.casefold():
             return ZoneInfo(zone)

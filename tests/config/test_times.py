@@ -74,3 +74,9 @@ def test_a_leap_day_every_year_is_a_day_but_february_30_is_not():
 
 def test_a_zone_in_any_letter_case():
     assert str(parse_zone("america/new york")).lower() == "america/new_york"
+
+
+def test_a_machine_without_zone_data_says_so(monkeypatch):
+    monkeypatch.setattr("hanoi_pi.config.times.available_timezones", set)
+    with pytest.raises(ValueError, match="install the tzdata package"):
+        parse_zone("Nowhere/Land")
