@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.serial_link import open_port
 from hanoi_pi.service.clock import SystemClock
 from hanoi_pi.service.control_serial import ControlSerial
-from hanoi_pi.service.control_socket import ControlSocket
+from hanoi_pi.service.control_socket import LastingSocket
 from hanoi_pi.service.notify import Notifier
 
 log = logging.getLogger("hanoi_pi")
@@ -30,6 +30,7 @@ class Service:
     def __init__(self, config: Path | None, falls_back: bool) -> None:
         self._config, self._falls_back = config and config.absolute(), falls_back
         self._wires, self._clock = RealWires(), SystemClock()
+        self._socket = LastingSocket()
         self._fault: Fault | None = None
         try:
             self._settings = self._load()
@@ -39,7 +40,8 @@ class Service:
             self._settings, self._fault = fallback.fall_back(self._path(), error)
 
     def serve(self, signals: Signals) -> None:
-        with closing(Notifier()) as notifier:
+        with closing(Notifier()) as notifier, ExitStack() as stack:
+            stack.callback(self._socket.release)
             self._serve_one_edition(signals, notifier, first=True)
             while not signals.stopping:
                 self._serve_one_edition(signals, notifier, first=False)
@@ -71,7 +73,7 @@ class Service:
             if first and exhibit.recorder:
                 exhibit.recorder.started(time.time())
             exhibit.start()
-            _open_controls(exhibit, stats_path)
+            _open_controls(exhibit, self._socket, stats_path)
             settle_memory()
             signals.wake_with(exhibit.halt)
             notifier.send("READY=1")
@@ -95,10 +97,10 @@ class Service:
                 return
 
 
-def _open_controls(exhibit: Exhibit, stats_path: Path) -> None:
+def _open_controls(exhibit: Exhibit, socket: LastingSocket, stats_path: Path) -> None:
     settings, loop = exhibit.settings, exhibit.loop
     socket_path = settings.control.socket or places.runtime_folder() / places.SOCKET_NAME
-    exhibit.keep(FaultCode.CONTROL_SOCKET, partial(ControlSocket, socket_path, loop))
+    exhibit.keep(FaultCode.CONTROL_SOCKET, partial(socket.open, socket_path, loop))
     if url := settings.control.serial_port:
         connect = partial(open_port, url, settings.control.baud)
         line = exhibit.keep(FaultCode.CONTROL_SERIAL, partial(ControlSerial, connect, url, loop))

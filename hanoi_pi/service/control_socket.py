@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hanoi_pi.hardware.interfaces import Device, DeviceError
-from hanoi_pi.service.lines import LineSplitter, ask
-from hanoi_pi.service.remote import Remote
+from hanoi_pi.service.lines import REPLY_SECONDS, LineSplitter, ask
+from hanoi_pi.service.remote import ENDED, Remote
 
 MOST_CONNECTIONS = 32
 MODE = 0o660
@@ -19,6 +19,7 @@ class ControlSocket(Device):
         self._path, self._remote = path, remote
         self._connections: set[socket.socket] = set()
         self._closing = threading.Event()
+        self._handover = threading.Condition()
         self._listener = socket.socket(socket.AF_UNIX)
         try:
             self._listen()
@@ -29,6 +30,12 @@ class ControlSocket(Device):
                 "Stop any other hanoi-pi that is running, or set control.socket to another path.",
             ) from error
         threading.Thread(target=self._accept, name="control socket", daemon=True).start()
+
+    def hand_to(self, remote: Remote) -> None:
+        """After a reload, connections and waiting commands carry on with the new loop."""
+        with self._handover:
+            self._remote = remote
+            self._handover.notify_all()
 
     def close(self) -> None:
         self._closing.set()
@@ -72,5 +79,38 @@ class ControlSocket(Device):
                 data = connection.recv(4096)
                 # The end of the stream ends its last line too.
                 for line in splitter.feed(data or b"\n"):
-                    connection.sendall(ask(self._remote, line).encode() + b"\n")
+                    connection.sendall(self._answer(line).encode() + b"\n")
         self._connections.discard(connection)
+
+    def _answer(self, line: str) -> str:
+        remote = self._remote
+        if (reply := ask(remote, line)) != ENDED:
+            return reply
+        with self._handover:
+            replaced = self._handover.wait_for(lambda: self._remote is not remote, REPLY_SECONDS)
+        return self._answer(line) if replaced else reply
+
+
+class LastingSocket(Device):
+    """Keeps one socket open from loop to loop, for as long as its path stays the same."""
+
+    def __init__(self) -> None:
+        self._path: Path | None = None
+        self._socket: ControlSocket | None = None
+
+    def open(self, path: Path, remote: Remote) -> "LastingSocket":
+        if self._socket and path == self._path:
+            self._socket.hand_to(remote)
+        else:
+            self.release()
+            self._path, self._socket = path, ControlSocket(path, remote)
+        return self
+
+    def close(self) -> None:
+        """The end of one loop leaves it open; `release` closes it."""
+
+    def release(self) -> None:
+        opened, self._socket = self._socket, None
+        if opened:
+            with suppress(OSError):
+                opened.close()

@@ -16,7 +16,7 @@ from hanoi_pi.exhibit.status import status
 from hanoi_pi.service.clock import Clock
 from hanoi_pi.service.inputs import Inputs
 from hanoi_pi.service.outputs import Outputs
-from hanoi_pi.service.remote import Vitals
+from hanoi_pi.service.remote import ENDED, Vitals
 from hanoi_pi.service.reporter import Reporter
 from hanoi_pi.service.screen import Screen
 
@@ -165,7 +165,7 @@ class Loop:
         with suppress(Empty):
             while True:
                 if isinstance(message := self._inbox.get_nowait(), Request):
-                    message.reply("ERR the exhibit is stopping or reloading")
+                    message.reply(ENDED)
 
     def _receive(self, message: Message) -> None:
         match message:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+ENDED = "ERR the exhibit is stopping or reloading"
+"""The reply to a command that reached a loop too late, and was not carried out."""
+
 
 @dataclass(frozen=True)
 class Vitals:

@@ -197,3 +197,13 @@ def test_a_signal_while_the_imports_are_under_way_exits_0(name, tmp_path):
     (tmp_path / "click.py").write_text(f"import signal; signal.raise_signal(signal.{name})")
     result = hanoi_pi("run", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_connection_lasts_through_reloads_and_loses_no_command():
+    with Running() as exhibit, socket.socket(socket.AF_UNIX) as peer, peer.makefile() as replies:
+        peer.connect(str(exhibit.socket))
+        for starts in (2, 3):
+            exhibit.process.send_signal(signal.SIGHUP)
+            while exhibit.notified.count("READY=1") < starts:
+                peer.sendall(b"STOP\n")
+                assert replies.readline() == "OK attract\n"

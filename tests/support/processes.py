@@ -14,7 +14,7 @@ from textwrap import dedent
 import pytest
 
 from hanoi_pi.emulator.panels import Panel
-from hanoi_pi.service.client import NotRunning, ask
+from hanoi_pi.service.client import ask
 from tests.support.rig import art, settings_from
 
 PATIENCE_SECONDS = 60
@@ -119,11 +119,7 @@ class Running:
 
     @property
     def status(self):
-        def answer():
-            with suppress(NotRunning):  # in mid-reload
-                return self.send("STATUS")
-
-        return json.loads(eventually(answer).removeprefix("OK "))
+        return json.loads(self.send("STATUS").removeprefix("OK "))
 
     @property
     def faults(self):
