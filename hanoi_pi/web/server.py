@@ -27,6 +27,7 @@ from hanoi_pi.web.page import Page, describe_setup
 from hanoi_pi.web.visitors import Visitors
 
 CLOSE_SECONDS = 0.4
+TURNS_TO_SET_UP = 4
 
 log = logging.getLogger(__name__)
 
@@ -107,9 +108,18 @@ class WebServer:
         feeding = asyncio.create_task(self._feed.run())
         await self._stop.wait()
         feeding.cancel()
+        await _stop_accepting(listener)
         server.close()
         connections.drop_all()
         await runner.cleanup()
+
+
+async def _stop_accepting(listener: socket.socket) -> None:
+    """A connection that is accepted but not yet set up would be missed, and left open."""
+    with suppress(NotImplementedError):  # on Windows
+        asyncio.get_running_loop().remove_reader(listener)
+    for _ in range(TURNS_TO_SET_UP):
+        await asyncio.sleep(0)
 
 
 def _listen(address: Address) -> socket.socket:

@@ -123,3 +123,14 @@ def test_headers_have_a_limit(serve):
     site = serve()
     assert site.get("/", Cookie="c" * 8000).status == 200
     assert site.get("/", **{f"X-{number}": "x" * 1000 for number in range(17)}).status == 431
+
+
+def test_closing_hangs_up_on_a_connection_that_is_only_just_arriving():
+    with Rig() as rig:
+        for _ in range(100):
+            server = server_on(Address("127.0.0.1", 0), rig)
+            site = Site(server.start().port)
+            assert site.get("/healthz").status == 200
+            with site.connect() as wire:
+                server.close()
+                assert hangs_up(wire)
