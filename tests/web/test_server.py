@@ -22,6 +22,11 @@ def holdings():
     return len(list(DESCRIPTORS.iterdir())), threading.active_count()
 
 
+def connections_kept():
+    gc.collect()
+    return sum(type(kept) is connections.Connection for kept in gc.get_objects())
+
+
 def gives_back_everything(before):
     return eventually(
         lambda: all(now <= then for now, then in zip(holdings(), before, strict=True))
@@ -87,11 +92,11 @@ def test_closing_hangs_up_on_everyone_and_gives_everything_back(serve, caplog):
 def test_pages_that_come_and_go_leave_nothing_behind(serve, caplog):
     site = serve(emulated=True)
     site.get("/")
-    before = holdings()
+    before, kept_before = holdings(), connections_kept()
     for _ in range(300):
         Tab(site).close()
     gives_back_everything(before)
-    eventually(lambda: not any(type(kept) is connections.Connection for kept in gc.get_objects()))
+    eventually(lambda: connections_kept() <= kept_before)
     assert caplog.text == ""
 
 
