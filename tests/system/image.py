@@ -82,13 +82,13 @@ def build_roots(suite, folder):
     (folder / "debs").mkdir()
     bootstrap(suite, folder / "root", GUEST_PACKAGES, f"--setup-hook={SMALL_INITRD}", offer)
     bootstrap(suite, folder / "builder", BUILDER_PACKAGES)
-    pip_download(folder / "builder/work", "--no-deps", "--no-binary=lgpio", "lgpio==0.2.2.0")
+    pip_download(folder / "builder/build", "--no-deps", "--no-binary=lgpio", "lgpio==0.2.2.0")
 
 
 def build_image(roots, folder):
-    work = roots / "builder/work"
+    work = roots / "builder/build"
     shutil.copytree(BOARD, work, dirs_exist_ok=True)
-    run("chroot", roots / "builder", "sh", "/work/build-parts.sh")
+    run("chroot", roots / "builder", "sh", "/build/build-parts.sh")
     shutil.copytree(work / "parts", folder / "parts")
 
     debs = shutil.copytree(roots / "debs", folder / "debs")

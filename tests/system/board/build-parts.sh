@@ -1,8 +1,8 @@
 #!/bin/sh
-# Runs in a Debian root with a compiler, in /work. Leaves in /work/parts what Pi OS has and Debian
+# Runs in a Debian root with a compiler, in /build. Leaves in /build/parts what Pi OS has and Debian
 # lacks: the kernel modules that stand in for the board, and the package python3-lgpio.
 set -eu
-cd /work
+cd /build
 mkdir -p modules parts lgpio
 
 # Debian's kernels are built without gpio-sim, so take it from their source.
@@ -18,7 +18,7 @@ cp spi_recorder.c kernel/drivers/gpio/gpio-sim.c kernel/drivers/gpio/gpiolib.h m
     printf '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n'
 } >modules/irq_sim.c
 echo 'obj-m := irq_sim.o gpio-sim.o spi_recorder.o' >modules/Makefile
-make -C /lib/modules/*/build M=/work/modules modules
+make -C /lib/modules/*/build M=/build/modules modules
 cp modules/*.ko parts
 
 tar -xf lgpio-*.tar.gz -C lgpio --strip-components=1
