@@ -23,9 +23,9 @@ test-system: $(VENV)/.has-test
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.exhibit $(ARGS)
-	$(BIN)/python benchmarks/solver.py
-	$(BIN)/python benchmarks/statistics_store.py
-	$(BIN)/python benchmarks/web.py
+	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.statistics_store
+	$(BIN)/python -m benchmarks.web
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.museum $(ARGS)

@@ -1,6 +1,6 @@
 """How fast and how small the solver is, beside the plain recursion in Python and in C.
 
-Run `python benchmarks/solver.py` on Linux or macOS, with `cc` and `cat` on the path.
+Run `python -m benchmarks.solver` on Linux or macOS, with `cc` and `cat` on the path.
 Times are of whole processes, start-up included, with output buffered and bytecode cached as
 usual. Rivals take turns, and each keeps its best time.
 """

@@ -1,7 +1,7 @@
 """Ten years of visitor figures: the size of the file, and how fast it answers.
 
 The worst case for the format: every hour of every day has visits of every kind, and every day has
-every fault. Run with `python benchmarks/statistics_store.py`.
+every fault. Run with `python -m benchmarks.statistics_store`.
 """
 
 import statistics
