@@ -13,6 +13,7 @@ from hanoi_pi.cli.errors import Failure
 from hanoi_pi.puzzle.blocks import Chunk
 
 _PIPE_BYTES = 1 << 20  # the most that Linux allows an ordinary user, unless told otherwise
+_PIPE_WRITE_BYTES = 1 << 16  # a write locks the pipe, so a long one keeps the reader waiting
 _REDRAW_SECONDS = 0.5
 
 
@@ -27,16 +28,18 @@ def write_out(chunks: Iterable[Chunk], moves: int = 0) -> None:
     # Past the buffer, which would copy each block and would try a failed write again at exit.
     out: BinaryIO = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
     progress = Progress(moves, sys.stderr)
+    most = sys.maxsize
     if is_terminal(sys.stdout):
         chunks = ((_for_terminal(text, sys.stdout.encoding), count) for text, count in chunks)
     elif _is_pipe(out):
         _widen_pipe(out)
+        most = _PIPE_WRITE_BYTES
     elif moves and is_terminal(sys.stderr):
         chunks = progress.follow(chunks)
     try:
         for text, _ in chunks:
-            if (written := out.write(text)) != len(text):
-                _write_rest(out, memoryview(text)[written:])
+            if (written := out.write(text[:most])) != len(text):
+                _write_rest(out, memoryview(text)[written:], most)
     except OSError as error:
         if not _reader_left(error):
             raise Failure(_explain(error)) from None
@@ -44,9 +47,9 @@ def write_out(chunks: Iterable[Chunk], moves: int = 0) -> None:
         progress.clear()
 
 
-def _write_rest(out: BinaryIO, rest: memoryview) -> None:
+def _write_rest(out: BinaryIO, rest: memoryview, most: int) -> None:
     while rest:
-        written: int | None = out.write(rest)
+        written: int | None = out.write(rest[:most])
         if written is None:  # a full pipe that its reader made non-blocking
             time.sleep(0.001)
         rest = rest[written:]
