@@ -9,8 +9,8 @@ from hanoi_pi.cli.errors import BadInput, Failure
 from hanoi_pi.cli.options import config_option, read_settings
 from hanoi_pi.config.places import stats_candidates
 from hanoi_pi.service.statistics.database import StatisticsError, is_missing
-from hanoi_pi.service.statistics.export import daily_csv, hourly_csv
-from hanoi_pi.service.statistics.reading import read_hours, read_summary
+from hanoi_pi.service.statistics.export import export_csv
+from hanoi_pi.service.statistics.reading import read_summary
 from hanoi_pi.service.statistics.report import report
 
 LISTED_DAYS = 31
@@ -45,10 +45,8 @@ def stats(
     try:
         if target is None:
             _print(path, first, last)
-        elif hourly:
-            _export(hourly_csv(read_hours(path, first, last)), target)
         else:
-            _export(daily_csv(read_summary(path, first, last).days), target)
+            _export(export_csv(path, first, last, hourly=hourly), target)
     except StatisticsError as error:
         raise Failure(str(error)) from None
 

@@ -1,64 +1,45 @@
 """The figures as CSV that Excel opens rightly in any language.
 
 That takes a byte order mark, CRLF, ISO dates, and whole numbers: there is no decimal point to
-misread, and no free text that could pass for a formula.
+misread, and no free text that could pass for a formula. SQLite formats the rows, several times
+faster than Python does.
 """
 
-import csv
-import io
-from collections.abc import Iterable, Mapping
 from datetime import date
+from pathlib import Path
 
-from hanoi_pi.service.statistics.batch import Hour
-from hanoi_pi.service.statistics.figures import Figures
+from hanoi_pi.service.statistics.database import opened
+from hanoi_pi.service.statistics.reading import VISITS, WITHIN, checked_day
 
-COLUMNS = (
-    "visits",
-    "shows_started",
-    "shows_finished",
-    "games_played",
-    "games_won",
-    "games_helped",
-    "games_abandoned",
-    "games_perfect",
-    "won_moves",
-    "won_best",
-    "seconds",
-    "faults",
-    "restarts",
-)
-
-
-def daily_csv(days: Mapping[date, Figures]) -> bytes:
-    return _encoded(("day", *COLUMNS), ((day, *_cells(sums)) for day, sums in days.items()))
-
-
-def hourly_csv(hours: Mapping[Hour, Figures]) -> bytes:
-    rows = ((*hour, *_cells(sums)) for hour, sums in hours.items())
-    return _encoded(("day", "hour", *COLUMNS), rows)
+SUMMANDS = {
+    "visits": VISITS,
+    "shows_started": "shows_finished + shows_stopped",
+    "shows_finished": "shows_finished",
+    "games_played": "games_won + games_helped + games_abandoned",
+    "games_won": "games_won",
+    "games_helped": "games_helped",
+    "games_abandoned": "games_abandoned",
+    "games_perfect": "games_perfect",
+    "won_moves": "won_moves",
+    "won_best": "won_best",
+    "seconds": "show_ms + game_ms",
+    "faults": "faults",
+    "restarts": "restarts",
+}
+COLUMNS = {name: f"total({summand})" for name, summand in SUMMANDS.items()}
+COLUMNS["seconds"] = f"({COLUMNS['seconds']} + 500) / 1000"
 
 
-def _cells(sums: Figures) -> tuple[int, ...]:
-    return (
-        sums.visits,
-        sums.shows,
-        sums.shows_finished,
-        sums.games,
-        sums.games_won,
-        sums.games_helped,
-        sums.games_abandoned,
-        sums.games_perfect,
-        sums.won_moves,
-        sums.won_best,
-        round(sums.seconds),
-        sums.faults,
-        sums.restarts,
-    )
-
-
-def _encoded(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, dialect="excel")
-    writer.writerow(header)
-    writer.writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
+def export_csv(path: Path, first: date, last: date, *, hourly: bool) -> bytes:
+    """A row for each day, or each hour, in which something was counted. Raises StatisticsError."""
+    columns = {"hour": "hour", **COLUMNS} if hourly else COLUMNS
+    keys = "day, hour" if hourly else "day"
+    cells = f"printf('{',%d' * len(columns)}', {', '.join(columns.values())})"
+    with opened(path, write=False) as database:
+        rows = database.execute(
+            f"SELECT day, {cells} FROM hours {WITHIN} GROUP BY {keys} ORDER BY {keys}",
+            (first.isoformat(), last.isoformat()),
+        ).fetchall()
+    days = {day: checked_day(day, path).isoformat() for day in {day for day, _ in rows}}
+    lines = [",".join(("day", *columns)), *(days[day] + rest for day, rest in rows), ""]
+    return "\r\n".join(lines).encode("utf-8-sig")

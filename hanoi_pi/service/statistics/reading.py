@@ -5,12 +5,10 @@ from datetime import date
 from functools import reduce
 from pathlib import Path
 
-from hanoi_pi.service.statistics.batch import Hour
 from hanoi_pi.service.statistics.database import DamagedError, opened
 from hanoi_pi.service.statistics.figures import Figures
 
 SUMS = ", ".join(f"CAST(total({name}) AS INTEGER)" for name in Figures._fields)
-VALUES = ", ".join(f"CAST({name} AS INTEGER)" for name in ("hour", *Figures._fields))
 VISITS = "shows_finished + shows_stopped + games_won + games_helped + games_abandoned"
 WITHIN = "WHERE day BETWEEN ? AND ?"
 
@@ -42,22 +40,13 @@ def read_summary(path: Path, first: date = date.min, last: date = date.max) -> S
             f"SELECT code, sum(count) FROM faults {WITHIN} GROUP BY code ORDER BY 2 DESC, 1", span
         ).fetchall()
     return Summary(
-        {_day(day, path): Figures(*sums) for day, *sums in days},
+        {checked_day(day, path): Figures(*sums) for day, *sums in days},
         [visits.get(hour, 0) for hour in range(24)],
         dict(faults),
     )
 
 
-def read_hours(path: Path, first: date = date.min, last: date = date.max) -> dict[Hour, Figures]:
-    with opened(path, write=False) as database:
-        rows = database.execute(
-            f"SELECT day, {VALUES} FROM hours {WITHIN} ORDER BY day, hour",
-            (first.isoformat(), last.isoformat()),
-        )
-        return {Hour(_day(row[0], path), row[1]): Figures._make(row[2:]) for row in rows}
-
-
-def _day(text: str, path: Path) -> date:
+def checked_day(text: str, path: Path) -> date:
     try:
         return date.fromisoformat(text)
     except (TypeError, ValueError):

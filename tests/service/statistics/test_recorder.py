@@ -12,7 +12,7 @@ from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.service.statistics import database, recorder
 from hanoi_pi.service.statistics.batch import MAX_HOURS
 from hanoi_pi.service.statistics.figures import Figures
-from hanoi_pi.service.statistics.reading import read_hours, read_summary
+from hanoi_pi.service.statistics.reading import read_summary
 from hanoi_pi.service.statistics.recorder import Recorder
 from tests.service.statistics.disk import full_disk
 from tests.service.statistics.samples import NOON, SHOW, format_1_file, run_sql
@@ -21,6 +21,11 @@ from tests.service.statistics.samples import NOON, SHOW, format_1_file, run_sql
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "来館者 #1%.sqlite3"
+
+
+def stored_hours(path):
+    with closing(sqlite3.connect(path)) as file:
+        return file.execute("SELECT day, hour FROM hours").fetchall()
 
 
 def record_a_show(path):
@@ -79,7 +84,7 @@ def test_hours_are_the_museums_own(path, zone, utc, day, hour):
     books = Recorder(path, ZoneInfo(zone), pytest.fail)
     books.visit(SHOW, datetime.fromisoformat(f"{utc}Z").timestamp())
     books.flush()
-    assert list(read_hours(path)) == [(day, hour)]
+    assert stored_hours(path) == [(day.isoformat(), hour)]
 
 
 @pytest.mark.parametrize("wild", [1e30, -1e30, float("nan"), float("inf")])
@@ -189,7 +194,7 @@ def test_a_full_disk_is_told_once_and_loses_nothing_in_bounded_memory(path):
     assert healed is None
     summary = read_summary(path)
     assert summary.total.visits == summary.total.faults == summary.faults["lamp"] == hours
-    assert len(read_hours(path)) == MAX_HOURS
+    assert len(stored_hours(path)) == MAX_HOURS
 
 
 def test_the_thread_writes_and_retries_unasked(path, monkeypatch):
