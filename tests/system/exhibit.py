@@ -38,15 +38,20 @@ class Exhibit:
         return self.guest.shell(f"systemctl show --value --property={name} hanoi-pi")
 
     @contextmanager
-    def unit_changed(self, *lines):
-        folder = "/run/systemd/system/hanoi-pi.service.d"
+    def _drop_in(self, folder, *lines):
         self.guest.shell(f"mkdir -p {folder}")
-        self.guest.write(f"{folder}/test.conf", "\n".join(["[Service]", *lines, ""]))
+        self.guest.write(f"{folder}/test.conf", "\n".join([*lines, ""]))
         self.guest.shell("systemctl daemon-reload")
         try:
             yield
         finally:
             self.guest.shell(f"rm -r {folder}; systemctl daemon-reload")
+
+    def unit_changed(self, *lines):
+        return self._drop_in("/run/systemd/system/hanoi-pi.service.d", "[Service]", *lines)
+
+    def systemd_changed(self, *lines):
+        return self._drop_in("/run/systemd/system.conf.d", "[Manager]", *lines)
 
     def status(self):
         """Empty while nothing answers."""

@@ -15,7 +15,7 @@ KVM_TRIAL_SECONDS = 15
 QEMU = ("qemu-system-x86_64", "-M", "q35", "-cpu", "max", "-nic", "none", "-display", "none")
 
 
-def wait_for(probe, what, seconds=120):
+def wait_for(probe, what, seconds=300):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):

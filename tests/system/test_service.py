@@ -93,11 +93,12 @@ def test_sigkill_leaves_the_panel_dark_until_the_restart(exhibit, guest):
 
 
 def test_restarts_never_give_up(exhibit, guest):
-    """Starts that fail at once and in quick succession: systemd's default allows five."""
+    """systemd's default is five starts in 10 s, stretched here so that a slow guest reaches it."""
     failing = ("ExecStartPre=/bin/test -e /run/mended", "ExecStopPost=", "RestartSec=10ms")
-    with exhibit.unit_changed(*failing):
-        guest.shell("systemctl restart --no-block hanoi-pi")
-        wait_for(lambda: int(exhibit.unit("NRestarts")) > 20, "twenty failed starts")
+    with exhibit.systemd_changed("DefaultStartLimitIntervalSec=1h"), exhibit.unit_changed(*failing):
+        before = int(exhibit.unit("NRestarts"))
+        guest.shell(f"kill -KILL {exhibit.unit('MainPID')}")
+        wait_for(lambda: int(exhibit.unit("NRestarts")) >= before + 8, "eight failed starts")
         guest.shell("touch /run/mended")
         exhibit.wait_until_healthy()
 
