@@ -9,25 +9,23 @@ from datetime import date
 from pathlib import Path
 
 from hanoi_pi.service.statistics.database import opened
-from hanoi_pi.service.statistics.reading import VISITS, WITHIN, checked_day
+from hanoi_pi.service.statistics.reading import GAMES, SHOWS, VISITS, WITHIN, checked_day
 
-SUMMANDS = {
-    "visits": VISITS,
-    "shows_started": "shows_finished + shows_stopped",
-    "shows_finished": "shows_finished",
-    "games_played": "games_won + games_helped + games_abandoned",
-    "games_won": "games_won",
-    "games_helped": "games_helped",
-    "games_abandoned": "games_abandoned",
-    "games_perfect": "games_perfect",
-    "won_moves": "won_moves",
-    "won_best": "won_best",
-    "seconds": "show_ms + game_ms",
-    "faults": "faults",
-    "restarts": "restarts",
+COLUMNS = {
+    "visits": f"total({VISITS})",
+    "shows_started": f"total({SHOWS})",
+    "shows_finished": "total(shows_finished)",
+    "games_played": f"total({GAMES})",
+    "games_won": "total(games_won)",
+    "games_helped": "total(games_helped)",
+    "games_abandoned": "total(games_abandoned)",
+    "games_perfect": "total(games_perfect)",
+    "won_moves": "total(won_moves)",
+    "won_best": "total(won_best)",
+    "seconds": "(total(show_ms + game_ms) + 500) / 1000",
+    "faults": "total(faults)",
+    "restarts": "total(restarts)",
 }
-COLUMNS = {name: f"total({summand})" for name, summand in SUMMANDS.items()}
-COLUMNS["seconds"] = f"({COLUMNS['seconds']} + 500) / 1000"
 
 
 def export_csv(path: Path, first: date, last: date, *, hourly: bool) -> bytes:

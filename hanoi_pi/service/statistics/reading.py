@@ -9,7 +9,9 @@ from hanoi_pi.service.statistics.database import DamagedError, opened
 from hanoi_pi.service.statistics.figures import Figures
 
 SUMS = ", ".join(f"CAST(total({name}) AS INTEGER)" for name in Figures._fields)
-VISITS = "shows_finished + shows_stopped + games_won + games_helped + games_abandoned"
+SHOWS = "shows_finished + shows_stopped"
+GAMES = "games_won + games_helped + games_abandoned"
+VISITS = f"{SHOWS} + {GAMES}"
 WITHIN = "WHERE day BETWEEN ? AND ?"
 
 
