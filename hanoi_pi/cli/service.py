@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -40,11 +40,13 @@ class Service:
             self._settings, self._fault = fallback.fall_back(self._path(), error)
 
     def serve(self, signals: Signals) -> None:
-        with closing(Notifier()) as notifier, ExitStack() as stack:
-            stack.callback(self._socket.release)
-            self._serve_one_edition(signals, notifier, first=True)
-            while not signals.stopping:
-                self._serve_one_edition(signals, notifier, first=False)
+        with closing(Notifier()) as notifier:
+            try:
+                self._serve_one_edition(signals, notifier, first=True)
+                while not signals.stopping:
+                    self._serve_one_edition(signals, notifier, first=False)
+            finally:
+                self._socket.release()
 
     def blank(self) -> None:
         """For after a kill. What cannot be opened cannot be darkened, and is no further fault."""

@@ -16,7 +16,7 @@ MODE = 0o660
 
 class ControlSocket(Device):
     def __init__(self, path: Path, remote: Remote) -> None:
-        self._path, self._remote = path, remote
+        self.path, self._remote = path, remote
         self._connections: set[socket.socket] = set()
         self._closing = threading.Event()
         self._handover = threading.Condition()
@@ -39,22 +39,22 @@ class ControlSocket(Device):
 
     def close(self) -> None:
         self._closing.set()
-        self._path.unlink(missing_ok=True)
+        self.path.unlink(missing_ok=True)
         for each in (self._listener, *self._connections.copy()):
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
     def _listen(self) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        if self._path.is_socket():
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if self.path.is_socket():
             with socket.socket(socket.AF_UNIX) as probe:
                 probe.setblocking(False)
-                if probe.connect_ex(str(self._path)) == errno.ECONNREFUSED:
-                    self._path.unlink()  # left by a process that was killed
-        self._listener.bind(str(self._path))
+                if probe.connect_ex(str(self.path)) == errno.ECONNREFUSED:
+                    self.path.unlink()  # left by a process that was killed
+        self._listener.bind(str(self.path))
         # Nobody can connect before `listen`, so the mode is right from the first.
-        self._path.chmod(MODE)
+        self.path.chmod(MODE)
         self._listener.listen(MOST_CONNECTIONS)
 
     def _accept(self) -> None:
@@ -95,15 +95,14 @@ class LastingSocket(Device):
     """Keeps one socket open from loop to loop, for as long as its path stays the same."""
 
     def __init__(self) -> None:
-        self._path: Path | None = None
         self._socket: ControlSocket | None = None
 
     def open(self, path: Path, remote: Remote) -> "LastingSocket":
-        if self._socket and path == self._path:
+        if self._socket and path == self._socket.path:
             self._socket.hand_to(remote)
         else:
             self.release()
-            self._path, self._socket = path, ControlSocket(path, remote)
+            self._socket = ControlSocket(path, remote)
         return self
 
     def close(self) -> None:
