@@ -10,6 +10,11 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.workbench import Workbench
 
 CONTENT_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+STAFF_SCRIPT = b'<script type="module" src="static/main.js"></script>'
+EMULATOR_FILES = (
+    b'<link rel="stylesheet" href="static/emulator/workbench.css">'
+    b'<script type="module" src="static/emulator/main.js"></script>'
+)
 
 
 def describe_setup(settings: Settings, workbench: Workbench | None) -> dict[str, object]:
@@ -30,14 +35,18 @@ class Page:
 
     def __init__(self, language: str, *, emulated: bool) -> None:
         self._language = language
-        self._folders = ["static", "static/emulator"] if emulated else ["static"]
+        self._emulated = emulated
 
     def routes(self) -> list[web.RouteDef]:
         package = files(__package__)
         index = (package / "static/index.html").read_bytes()
         index = index.replace(b'<html lang="en">', f'<html lang="{self._language}">'.encode())
+        folders = ["static"]
+        if self._emulated:
+            index = index.replace(STAFF_SCRIPT, EMULATOR_FILES)
+            folders.append("static/emulator")
         routes = [web.get("/", partial(_serve, index, "text/html"))]
-        for folder in self._folders:
+        for folder in folders:
             for file in (package / folder).iterdir():
                 if content_type := CONTENT_TYPES.get(file.name.rpartition(".")[2]):
                     handler = partial(_serve, file.read_bytes(), content_type)

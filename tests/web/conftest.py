@@ -139,13 +139,14 @@ def visit(browser, stack):
     """Opens the page. A script error, a breach of its policy or a foreign request is a failure."""
     mishaps = []
 
-    def visit(site, device=DESKTOP):
+    def visit(site, device=DESKTOP, prepare=lambda page: None):
         context = browser.new_context(**device)
         stack.callback(context.close)
         page = context.new_page()
         page.on("pageerror", lambda error: mishaps.append(error))
         page.on("console", lambda note: "Security Policy" in note.text and mishaps.append(note))
         page.on("request", lambda sent: sent.url.startswith(site.url) or mishaps.append(sent))
+        prepare(page)
         page.goto(site.url)
         page.locator("#start:enabled").wait_for()
         return page

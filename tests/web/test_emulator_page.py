@@ -119,6 +119,34 @@ def test_the_page_comes_back_by_itself_and_takes_up_new_settings(emulate, visit)
         expect(page.locator(".peg")).to_have_count(pegs)
 
 
+def test_a_page_that_has_connected_needs_no_more_files(emulate, visit):
+    """A file that is missed while the exhibit restarts is never asked for again."""
+    sockets, late = [], []
+
+    def note_late_files(page):
+        page.on("websocket", lambda socket: sockets.append(socket))
+        page.on("request", lambda sent: sockets and late.append(sent.url))
+
+    page = visit(emulate("[buzzer]\npin = 12"), prepare=note_late_files)
+    expect(page.get_by_role("switch", name="Jam")).to_be_visible()
+    expect(page.locator("#buzzer")).to_have_css("display", "flex")
+    assert sockets
+    assert [url for url in late if url.endswith((".js", ".css"))] == []
+
+
+def test_a_staff_page_that_is_answered_by_an_emulator_becomes_its_page(serve, emulate, visit):
+    site = serve()
+
+    def change_programs(route):
+        site.server.close()
+        eventually(lambda: not site.is_up())
+        emulate(port=site.port)
+        route.continue_()
+
+    page = visit(site, prepare=lambda page: page.route("**/main.js", change_programs, times=1))
+    expect(page.get_by_role("switch", name="Jam")).to_be_visible()
+
+
 def test_the_language_comes_from_the_settings_and_can_be_switched(emulate, visit):
     page = visit(emulate(f'[show]\nlanguage = "ja"\n{PEGS}[buzzer]\npin = 12'), PHONE)
     expect(button(page, "スタート")).to_be_visible()

@@ -14,23 +14,25 @@ let setup = null;
 let state = null;
 let controls = null;
 let arcade = null;
+let buildWorkbench = null;
+
+/** Called by the emulator's page as it loads. */
+export function useWorkbench(build) {
+  buildWorkbench = build;
+}
 
 function begin() {
   matrix.blocks = setup.driver === "max7219";
   controls = new Controls(setup);
   arcade = new Arcade(setup.buttons, setup.workbench ? holdButton : commandButton);
-  if (setup.workbench) addWorkbench();
+  if (setup.workbench) link.on("readings", buildWorkbench(setup, act));
   renderAll();
 }
 
-async function addWorkbench() {
-  let early = null;
-  link.on("readings", (readings) => (early = readings));
-  const { buildWorkbench } = await import("./emulator/workbench.js");
-  const showReadings = buildWorkbench(setup, act);
-  link.on("readings", showReadings);
-  if (early) showReadings(early);
-  renderAll();
+/** Whether the exhibit came back with other settings, or as another program. */
+function isOutdatedBy(next) {
+  if (setup) return JSON.stringify(next) !== JSON.stringify(setup);
+  return Boolean(next.workbench) !== Boolean(buildWorkbench);
 }
 
 function act(message) {
@@ -63,12 +65,11 @@ function renderAll() {
 }
 
 link.on("setup", (next) => {
-  if (setup === null) {
+  if (isOutdatedBy(next)) {
+    location.reload();
+  } else if (!setup) {
     setup = next;
     begin();
-  } else if (JSON.stringify(next) !== JSON.stringify(setup)) {
-    // The exhibit came back with other settings, or a newer program.
-    location.reload();
   }
 });
 link.on("frame", (frame) => matrix.show(frame));

@@ -3,7 +3,6 @@ import { Buzzer } from "./buzzer.js";
 
 /** Adds the fault switches, the lamp and the buzzer. Returns what shows their readings. */
 export function buildWorkbench({ buttons, workbench }, act) {
-  document.head.append(element("link", { rel: "stylesheet", href: "static/emulator/workbench.css" }));
   const plugs = workbench.devices.map((device) => plugSwitch(device, act));
   const abuse = buttonSwitches(buttons, act);
   const rows = [...plugs.map(({ row }) => row), abuse.row];
