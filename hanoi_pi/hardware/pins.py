@@ -7,6 +7,8 @@ from hanoi_pi.hardware.interfaces import Device, DeviceError, EdgeListener, Wire
 
 # An older time stamp means that the kernel stamps edges on another clock than gpiozero reads.
 OLDEST_EDGE_SECONDS = 60.0
+# Each cycle costs a wake-up even in silence, and a note begins only at the next one.
+RESTING_HERTZ = 100
 
 
 @contextmanager
@@ -90,20 +92,29 @@ class Lamp(Device):
 
 
 class Buzzer(Device):
+    """Silent at a duty cycle of 0, and not a TonalBuzzer, which stops its PWM.
+
+    lgpio leaves a stopped pin as it was, often high. Beside the lamp's PWM, a stop can also hang
+    the thread that drives them both.
+    """
+
     def __init__(self, pin: int, wires: Wires) -> None:
         self._pin, factory = pin, wires.pin_factory()
-        from gpiozero import TonalBuzzer
+        from gpiozero import PWMOutputDevice
 
         with _explained(pin, "buzzer"):
-            self._device = TonalBuzzer(pin, mid_tone="A5", octaves=3, pin_factory=factory)
+            self._device = PWMOutputDevice(pin, frequency=RESTING_HERTZ, pin_factory=factory)
 
     def set(self, hertz: float) -> None:
         """0 is silence."""
-        from gpiozero.tones import Tone
-
         with _explained(self._pin, "buzzer"):
-            self._device.play(Tone.from_frequency(hertz) if hertz else None)
+            if hertz:
+                self._device.frequency = hertz
+                self._device.value = 0.5
+            else:
+                self._device.off()
+                self._device.frequency = RESTING_HERTZ
 
     def close(self) -> None:
         with self._device:
-            self._device.stop()
+            self._device.off()

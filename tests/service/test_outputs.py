@@ -32,6 +32,18 @@ def test_each_disc_has_its_own_pitch_and_larger_is_lower():
     assert (rig.wires.readings().hertz, rig.faults) == (0, [])
 
 
+def test_silence_is_a_duty_cycle_of_zero_and_never_a_stopped_pwm():
+    """A stop harms lgpio's pins, though not gpiozero's mock ones."""
+    with Rig("buzzer.pin = 26\npuzzle.discs = 2") as rig:
+        pin, waves = rig.wires.pin_factory().pin(26), []
+        rig.loop.watch(lambda: waves.append((pin.frequency, pin.state)))
+        rig.send("START")
+        rig.wait(10)
+    assert {duty for _, duty in waves} == {0, 0.5}
+    assert {hertz for hertz, duty in waves if not duty} == {100}
+    assert waves[-1] == (100, 0)
+
+
 def test_pitches_stay_apart_and_audible_for_any_tower():
     for discs in (1, 15, 16, 64):
         pitches = [disc_tone(disc, discs).hertz for disc in range(1, discs + 1)]

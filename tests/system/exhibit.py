@@ -1,6 +1,7 @@
 """The installed exhibit, as a visitor and a technician meet it."""
 
 import json
+import re
 import struct
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ from tests.system.guest import wait_for
 
 SETTINGS = "/boot/firmware/hanoi-pi.toml"
 TRANSFERS = "/sys/kernel/debug/spi-transfers"
+TRACING = "/sys/kernel/tracing"
 LINES = "/sys/devices/platform/gpio-sim.0/gpiochip0"
 START_LINE = f"{LINES}/sim_gpio17/pull"
 MODULES = 4
@@ -58,6 +60,9 @@ class Exhibit:
         reply = self.guest.try_shell(f"{ASK} STATUS").text
         return json.loads(reply.removeprefix("OK")) if reply.startswith("OK") else {}
 
+    def send(self, line):
+        return self.guest.shell(f"{ASK} {line}")
+
     def faults(self):
         return {fault["code"] for fault in wait_for(self.status, "an answer")["faults"]}
 
@@ -81,12 +86,26 @@ class Exhibit:
         self.hold(True)
         self.hold(False)
 
-    def goes_high(self, pin, press=False):
-        """Watches for some seconds. One command presses and watches, or a short tone is over."""
-        tap = f"echo pull-down >{START_LINE}; sleep 0.2; echo pull-up >{START_LINE}"
-        look = f"read level <{LINES}/sim_gpio{pin}/value; echo $level; sleep 0.01"
-        watch = f"for i in $(seq 100); do {look}; done"
-        return "1" in self.guest.shell(f"{tap}; {watch}" if press else watch)
+    def is_high(self, pin):
+        return self.guest.shell(f"cat {LINES}/sim_gpio{pin}/value") == "1"
+
+    def wait_for_a_wave(self, pin, meanwhile=lambda: None):
+        """From the kernel's trace of each write: a slow guest that samples misses a short tone."""
+        chip = self.guest.shell("grep ^gpiochip0: /sys/kernel/debug/gpio")
+        line = int(re.search(r"GPIOs (\d+)-", chip)[1]) + pin
+        event = f"{TRACING}/events/gpio/gpio_value"
+        rises = f"gpio == {line} && get == 0 && value == 1"
+        self.guest.shell(f"echo '{rises}' >{event}/filter; : >{TRACING}/trace")
+        self.guest.shell(f"echo 1 >{event}/enable")
+
+        def has_waved():
+            meanwhile()
+            return self.guest.shell(f"head -n 50 {TRACING}/trace").count(f"{line} set 1") >= 10
+
+        try:
+            wait_for(has_waved, f"a wave on GPIO{pin}")
+        finally:
+            self.guest.shell(f"echo 0 >{event}/enable")
 
     def mark(self):
         """A place in the record of the bus."""

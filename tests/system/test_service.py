@@ -66,8 +66,12 @@ def test_lamp_buzzer_and_page_work_inside_the_confinement(exhibit, guest):
     )
     health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
     wait_for(lambda: guest.try_shell(f'python3 -c "{health}"').status == 0, "a healthy page")
-    wait_for(lambda: exhibit.goes_high(22), "the idle lamp to breathe")
-    wait_for(lambda: exhibit.goes_high(23, press=True), "a tone")
+    exhibit.wait_for_a_wave(22)
+    for _ in range(3):
+        exhibit.wait_for_a_wave(23, meanwhile=exhibit.press)
+        exhibit.send("STOP")
+        wait_for(lambda: not exhibit.is_high(23), "the buzzer to rest low")
+    exhibit.wait_for_a_wave(22)
     assert exhibit.faults() == set()
 
 
