@@ -89,21 +89,21 @@ class Exhibit:
     def is_high(self, pin):
         return self.guest.shell(f"cat {LINES}/sim_gpio{pin}/value") == "1"
 
-    def wait_for_a_wave(self, pin, meanwhile=lambda: None):
-        """From the kernel's trace of each write: a slow guest that samples misses a short tone."""
+    def wait_for_writes(self, pin, level, meanwhile=lambda: None):
+        """Ten of them, as PWM makes. Traced by the kernel, since sampling misses a short tone."""
         chip = self.guest.shell("grep ^gpiochip0: /sys/kernel/debug/gpio")
         line = int(re.search(r"GPIOs (\d+)-", chip)[1]) + pin
         event = f"{TRACING}/events/gpio/gpio_value"
-        rises = f"gpio == {line} && get == 0 && value == 1"
-        self.guest.shell(f"echo '{rises}' >{event}/filter; : >{TRACING}/trace")
+        writes = f"gpio == {line} && get == 0 && value == {level}"
+        self.guest.shell(f"echo '{writes}' >{event}/filter; : >{TRACING}/trace")
         self.guest.shell(f"echo 1 >{event}/enable")
 
-        def has_waved():
+        def are_traced():
             meanwhile()
-            return self.guest.shell(f"head -n 50 {TRACING}/trace").count(f"{line} set 1") >= 10
+            return self.guest.shell(f"head -n 50 {TRACING}/trace").count("gpio_value:") >= 10
 
         try:
-            wait_for(has_waved, f"a wave on GPIO{pin}")
+            wait_for(are_traced, f"writes of {level} to GPIO{pin}")
         finally:
             self.guest.shell(f"echo 0 >{event}/enable")
 

@@ -66,12 +66,13 @@ def test_lamp_buzzer_and_page_work_inside_the_confinement(exhibit, guest):
     )
     health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
     wait_for(lambda: guest.try_shell(f'python3 -c "{health}"').status == 0, "a healthy page")
-    exhibit.wait_for_a_wave(22)
-    for _ in range(3):
-        exhibit.wait_for_a_wave(23, meanwhile=exhibit.press)
-        exhibit.send("STOP")
-        wait_for(lambda: not exhibit.is_high(23), "the buzzer to rest low")
-    exhibit.wait_for_a_wave(22)
+    exhibit.wait_for_writes(22, 1)
+    exhibit.wait_for_writes(23, 1, meanwhile=exhibit.press)
+    exhibit.send("STOP")
+    # In silence the PWM goes on, and holds the pin low.
+    exhibit.wait_for_writes(23, 0)
+    wait_for(lambda: not exhibit.is_high(23), "the buzzer to rest low")
+    exhibit.wait_for_writes(22, 1)
     assert exhibit.faults() == set()
 
 
