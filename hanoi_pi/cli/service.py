@@ -78,7 +78,7 @@ class Service:
             _open_controls(exhibit, self._socket, stats_path)
             settle_memory()
             signals.wake_with(exhibit.halt)
-            notifier.send("READY=1")
+            notifier.ready()
             self._run_until_replaced(exhibit, signals)
             if signals.stopping:
                 notifier.send("STOPPING=1")

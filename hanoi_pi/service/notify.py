@@ -8,6 +8,7 @@ from math import inf
 
 class Notifier:
     def __init__(self) -> None:
+        self._is_ready = False
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._socket: socket.socket | None = None
@@ -15,6 +16,15 @@ class Notifier:
             self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
             self._socket.setblocking(False)  # a busy systemd must not stall the show
         self.ping_seconds = _ping_seconds()
+
+    def ready(self) -> None:
+        self._is_ready = True
+        self.send("READY=1")
+
+    def ping(self) -> None:
+        """An early ping would start the watchdog, and a slow start would be killed as a hang."""
+        if self._is_ready:
+            self.send("WATCHDOG=1")
 
     def send(self, message: str) -> None:
         if self._socket:

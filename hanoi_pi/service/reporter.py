@@ -39,5 +39,5 @@ class Reporter:
     def drew(self, now: float) -> None:
         """The watchdog hears only from a loop that gets as far as drawing."""
         if self._notifier and now >= self.deadline:
-            self._notifier.send("WATCHDOG=1")
+            self._notifier.ping()
             self.deadline = now + self._notifier.ping_seconds

@@ -28,6 +28,7 @@ def test_a_press_plays_a_show_at_1_mhz_and_systemd_hears_of_it():
         exhibit.press()
         eventually(lambda: "STATUS=finale" in exhibit.notified)
         eventually(lambda: exhibit.notified.count("WATCHDOG=1") > 3)
+        assert exhibit.notified.index("READY=1") < exhibit.notified.index("WATCHDOG=1")
         assert exhibit.end(signal.SIGTERM) == 0
         assert {speed for speed, _ in exhibit.transfers()} == {1_000_000}
         assert exhibit.notified[-1] in ("STOPPING=1", "STATUS=attract")
