@@ -14,8 +14,8 @@ from hanoi_pi.exhibit.options import Options
 from hanoi_pi.hardware.displays import open_display
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.scenes.canvas import Look
-from hanoi_pi.service.screen import Screen
 
 ROUNDS = 15
 SHOW_SECONDS = 15

@@ -14,9 +14,9 @@ from random import Random
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
+from hanoi_pi.control.client import NotRunning, ask
 from hanoi_pi.exhibit.playback import REST_SHARE
 from hanoi_pi.scenes.canvas import FRAMES_A_SECOND
-from hanoi_pi.service.client import NotRunning, ask
 
 BASELINE = None
 STILL = "show.attract = 'still'\n"

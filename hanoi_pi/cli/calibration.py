@@ -10,10 +10,6 @@ from pathlib import Path
 import click
 
 from hanoi_pi.cli.errors import Failure
-from hanoi_pi.commission.calibration import interview
-from hanoi_pi.commission.calibration.patterns import showing
-from hanoi_pi.commission.calibration.wirings import layout_keys
-from hanoi_pi.commission.systemctl import service_stopped
 from hanoi_pi.config.editing import set_keys
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.values import written
@@ -21,6 +17,10 @@ from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.scenes.view import View
+from hanoi_pi.technician.calibration import interview
+from hanoi_pi.technician.calibration.patterns import showing
+from hanoi_pi.technician.calibration.wirings import layout_keys
+from hanoi_pi.technician.systemctl import service_stopped
 
 NO_MATCH = (
     "No wiring of this panel looks like that, and nothing was changed. Check display.driver, "

@@ -21,7 +21,7 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
     OPEN, CLOSE, AUTO, STATUS
     """
     require_posix("ctl")
-    from hanoi_pi.service.client import NotRunning, ask
+    from hanoi_pi.control.client import NotRunning, ask
 
     if not (line := " ".join(" ".join(command).split())):
         raise BadInput("The command is empty. Try STATUS.")

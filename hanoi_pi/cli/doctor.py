@@ -18,9 +18,9 @@ def doctor(config: Path | None, for_programs: bool) -> None:
     Run it with sudo. It exits 1 if it finds a fault.
     """
     require_posix("doctor")
-    from hanoi_pi.commission.doctor.examination import examine_this_machine
-    from hanoi_pi.commission.doctor.findings import as_json, as_text, count_faults
     from hanoi_pi.config.problems import SettingsError
+    from hanoi_pi.technician.doctor.examination import examine_this_machine
+    from hanoi_pi.technician.doctor.findings import as_json, as_text, count_faults
 
     try:
         findings = examine_this_machine(config)

@@ -27,7 +27,7 @@ def emulate(
     panel: str | None,
 ) -> None:
     """Run the exhibit on this computer, with N discs."""
-    from hanoi_pi.cli.process import Signals, prepare_process
+    from hanoi_pi.app.process import Signals, prepare_process
 
     signals = Signals(hangup_reloads=False)
     prepare_process(log=not terminal)
@@ -41,6 +41,6 @@ def emulate(
         raise BadInput(
             "--terminal needs a terminal that can move its cursor. Over SSH, use `ssh -t`."
         )
-    from hanoi_pi.cli.emulation import Emulation
+    from hanoi_pi.app.emulation import Emulation
 
     Emulation(settings, address, panel).run(signals, terminal, opens_browser=not no_open)

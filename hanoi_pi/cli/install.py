@@ -14,7 +14,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show every change
 
 @contextmanager
 def _installer(command: str) -> Iterator[None]:
-    from hanoi_pi.commission.installer.machine import BadRequest, InstallError
+    from hanoi_pi.technician.installer.machine import BadRequest, InstallError
 
     require_posix(command)
     try:
@@ -40,9 +40,9 @@ def install(config: Path | None, wheels: Path | None, dry_run: bool) -> None:
     if not wheels:  # a newer version among the wheels may know keys that this one does not
         read_settings(config)
     with _installer("install"):
-        from hanoi_pi.commission.installer.install import plan_install
-        from hanoi_pi.commission.installer.machine import Machine
-        from hanoi_pi.commission.installer.plan import carry_out, show
+        from hanoi_pi.technician.installer.install import plan_install
+        from hanoi_pi.technician.installer.machine import Machine
+        from hanoi_pi.technician.installer.plan import carry_out, show
 
         machine = Machine()
         plan = plan_install(machine, config, wheels)
@@ -55,9 +55,9 @@ def install(config: Path | None, wheels: Path | None, dry_run: bool) -> None:
 def uninstall(config: Path | None, dry_run: bool) -> None:
     """Remove the service, and keep its settings and statistics."""
     with _installer("uninstall"):
-        from hanoi_pi.commission.installer.machine import Machine
-        from hanoi_pi.commission.installer.plan import carry_out, show
-        from hanoi_pi.commission.installer.uninstall import plan_uninstall
+        from hanoi_pi.technician.installer.machine import Machine
+        from hanoi_pi.technician.installer.plan import carry_out, show
+        from hanoi_pi.technician.installer.uninstall import plan_uninstall
 
         machine = Machine()
         (show if dry_run else carry_out)(plan_uninstall(machine, config), machine, click.echo)

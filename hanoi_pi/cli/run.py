@@ -17,11 +17,11 @@ from hanoi_pi.cli.options import config_option, mistakes_as_bad_input
 def run(config: Path | None, fallback: bool, blank: bool) -> None:
     """Run the exhibit on real hardware."""
     require_posix("run")
-    from hanoi_pi.cli.process import Signals, prepare_process
+    from hanoi_pi.app.process import Signals, prepare_process
 
     signals = Signals(hangup_reloads=True)
     prepare_process()
-    from hanoi_pi.cli.service import Service
+    from hanoi_pi.app.service import Service
 
     with mistakes_as_bad_input():
         service = Service(config, fallback)

@@ -8,10 +8,10 @@ import click
 from hanoi_pi.cli.errors import BadInput, Failure
 from hanoi_pi.cli.options import config_option, read_settings
 from hanoi_pi.config.places import stats_candidates
-from hanoi_pi.service.statistics.database import StatisticsError, is_missing
-from hanoi_pi.service.statistics.export import export_csv
-from hanoi_pi.service.statistics.reading import read_summary
-from hanoi_pi.service.statistics.report import report
+from hanoi_pi.statistics.database import StatisticsError, is_missing
+from hanoi_pi.statistics.export import export_csv
+from hanoi_pi.statistics.reading import read_summary
+from hanoi_pi.statistics.report import report
 
 LISTED_DAYS = 31
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from aiohttp import hdrs, web
 
+from hanoi_pi.control.remote import Remote
 from hanoi_pi.exhibit.commands import MAX_LINE_BYTES
-from hanoi_pi.service.remote import Remote
 from hanoi_pi.web.guard import Guard, answer
 from hanoi_pi.web.health import ailments
 

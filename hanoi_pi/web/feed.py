@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from hanoi_pi.control.remote import Remote, Vitals
 from hanoi_pi.emulator.workbench import Readings, Workbench
 from hanoi_pi.scenes.view import View
-from hanoi_pi.service.remote import Remote, Vitals
 
 EMULATOR_FPS = 60
 STAFF_FPS = 30

@@ -1,7 +1,7 @@
 """What makes an exhibit unhealthy."""
 
+from hanoi_pi.control.remote import Vitals
 from hanoi_pi.exhibit.faults import DEVICE_FAULTS
-from hanoi_pi.service.remote import Vitals
 
 
 def ailments(vitals: Vitals) -> list[str]:

@@ -10,9 +10,9 @@ from prometheus_client.core import InfoMetricFamily as Info
 from prometheus_client.registry import Collector
 
 from hanoi_pi import __version__
+from hanoi_pi.control.remote import Vitals
 from hanoi_pi.exhibit.faults import DEVICE_FAULTS, FaultCode
 from hanoi_pi.exhibit.state import Mode
-from hanoi_pi.service.remote import Vitals
 from hanoi_pi.web.health import ailments
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"

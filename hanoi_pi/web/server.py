@@ -14,9 +14,9 @@ from aiohttp.http import HttpProcessingError
 from hanoi_pi.config.address import Address
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.token import read_token
+from hanoi_pi.control.remote import Remote
 from hanoi_pi.emulator.workbench import Workbench
 from hanoi_pi.scenes.view import View
-from hanoi_pi.service.remote import Remote
 from hanoi_pi.web.api import Api
 from hanoi_pi.web.connections import Connections
 from hanoi_pi.web.feed import Feed

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from aiohttp import web
 
-from hanoi_pi.service.statistics.database import StatisticsError
-from hanoi_pi.service.statistics.figures import Figures
-from hanoi_pi.service.statistics.reading import read_summary
+from hanoi_pi.statistics.database import StatisticsError
+from hanoi_pi.statistics.figures import Figures
+from hanoi_pi.statistics.reading import read_summary
 
 CHART_DAYS = 28
 

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from hanoi_pi.control.local_socket import MOST_CONNECTIONS
 from hanoi_pi.emulator.color_chips import AdalightController
-from hanoi_pi.service.control_socket import MOST_CONNECTIONS
-from hanoi_pi.service.statistics.reading import read_summary
+from hanoi_pi.statistics.reading import read_summary
 from tests.support.processes import Running, eventually, hanoi_pi, posix_only
 
 pytestmark = posix_only

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from hanoi_pi.cli.group import commands
 from hanoi_pi.config import places
-from hanoi_pi.service.statistics.recorder import Recorder
-from tests.service.statistics.samples import NOON, SHOW, format_1_file, run_sql
+from hanoi_pi.statistics.recorder import Recorder
+from tests.statistics.samples import NOON, SHOW, format_1_file, run_sql
 
 HEADER = (
     "visits,shows_started,shows_finished,games_played,games_won,games_helped,games_abandoned,"

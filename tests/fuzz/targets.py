@@ -11,9 +11,9 @@ from hanoi_pi.config import times
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.config.summary import summarise
+from hanoi_pi.control.lines import LineSplitter
 from hanoi_pi.exhibit.commands import CommandError, parse_command
 from hanoi_pi.puzzle import PuzzleError
-from hanoi_pi.service.lines import LineSplitter
 
 SAMPLES = sorted((Path(__file__).parents[2] / "configs").glob("*.toml"))
 

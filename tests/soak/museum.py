@@ -16,8 +16,8 @@ from pathlib import Path
 from random import Random
 from zoneinfo import ZoneInfo
 
-from hanoi_pi.service.statistics.reading import read_summary
-from tests.service.statistics.disk import full_disk
+from hanoi_pi.statistics.reading import read_summary
+from tests.statistics.disk import full_disk
 from tests.support.rig import Rig, picture
 
 SETTINGS = """

@@ -13,8 +13,8 @@ from textwrap import dedent
 
 import pytest
 
+from hanoi_pi.control.client import ask
 from hanoi_pi.emulator.panels import Panel
-from hanoi_pi.service.client import ask
 from tests.support.rig import art, settings_from
 
 PATIENCE_SECONDS = 60

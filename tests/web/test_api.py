@@ -5,9 +5,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from hanoi_pi.exhibit.faults import Fault, FaultCode
-from hanoi_pi.service.statistics.recorder import Recorder
+from hanoi_pi.statistics.recorder import Recorder
 from hanoi_pi.web import api
-from tests.service.statistics.samples import SHOW
+from tests.statistics.samples import SHOW
 from tests.web.clients import Site
 
 

@@ -1,0 +1,93 @@
+"""Puts an exhibit together. The wires and the clock decide whether it is real or emulated."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
+
+from hanoi_pi.config.look import look_for
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.exhibit.events import Health
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.machine import initial
+from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.interfaces import Device, Display, Wires
+from hanoi_pi.runtime.clock import Clock
+from hanoi_pi.runtime.inputs import Inputs
+from hanoi_pi.runtime.loop import Halt, Inbox, Loop, Parts
+from hanoi_pi.runtime.notify import Notifier
+from hanoi_pi.runtime.outputs import Outputs
+from hanoi_pi.runtime.reporter import Reporter
+from hanoi_pi.runtime.screen import Screen
+from hanoi_pi.runtime.supervisor import Supervised
+from hanoi_pi.statistics.recorder import Recorder
+
+D = TypeVar("D", bound=Device)
+
+
+class Exhibit(ExitStack):
+    """Opens nothing until its loop's first turn. Closing it leaves the panel dark."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        wires: Wires,
+        clock: Clock,
+        *,
+        stats_path: Path | None = None,
+        notifier: Notifier | None = None,
+        display: Callable[[], Display] | None = None,
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self._inbox: Inbox = SimpleQueue()
+        post, palette = self._inbox.put, settings.show.palette
+        self._kept = ExitStack()
+        self.recorder = None
+        if stats_path:
+            report = partial(self.report, FaultCode.STATISTICS)
+            self.recorder = Recorder(stats_path, settings.hours.zone, report)
+            self._kept.callback(self.recorder.close)
+        display = display or partial(open_display, settings.display, palette, wires)
+        self.screen = Screen(look_for(settings), palette, display, post)
+        parts = Parts(
+            self.screen,
+            Inputs(settings.buttons, wires, clock, post),
+            Outputs(settings, wires, post),
+            Reporter(clock, notifier, self.recorder),
+        )
+        state = initial(settings.options, settings.display.brightness, clock.now())
+        self.loop = Loop(state, parts, clock, self._inbox)
+        # The display and the rest may each wait a second for a stalled peer, so they wait together.
+        closer = threading.Thread(target=self._kept.close, name="closing", daemon=True)
+        devices = self.screen.close, parts.outputs.close, parts.inputs.close
+        for ending in reversed((self.loop.finish, closer.start, *devices, closer.join)):
+            self.callback(ending)
+
+    def start(self) -> None:
+        """Shows the first frame, then starts the thread that writes statistics."""
+        self.loop.turn()
+        if self.recorder:
+            self.recorder.start()
+
+    def keep(self, code: FaultCode, open_device: Callable[[], D]) -> Supervised[D]:
+        """Opens something now, and again whenever it has failed."""
+        kept = Supervised(code, open_device, self._inbox.put)
+        kept.maintain()
+        self.loop.chores.append(kept.maintain)
+        self.on_close(kept.close)
+        return kept
+
+    def on_close(self, close: Callable[[], None]) -> None:
+        """Calls `close` when the exhibit closes, on a thread that does not hold the panel up."""
+        self._kept.callback(close)
+
+    def report(self, code: FaultCode, fault: Fault | None) -> None:
+        self._inbox.put(Health(code, fault))
+
+    def halt(self) -> None:
+        """Safe on any thread, and in a signal handler."""
+        self._inbox.put(Halt())

@@ -1,0 +1,1 @@
+"""Control commands from outside: the socket, the serial line and the client."""

@@ -1,0 +1,115 @@
+"""Control commands on a local socket that only the service's user and group may open."""
+
+import errno
+import socket
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from hanoi_pi.control.lines import REPLY_SECONDS, LineSplitter, ask
+from hanoi_pi.control.remote import ENDED, Remote
+from hanoi_pi.hardware.interfaces import Device, DeviceError
+
+MOST_CONNECTIONS = 32
+MODE = 0o660
+
+
+class ControlSocket(Device):
+    def __init__(self, path: Path, remote: Remote) -> None:
+        self.path, self._remote = path, remote
+        self._connections: set[socket.socket] = set()
+        self._closing = threading.Event()
+        self._handover = threading.Condition()
+        self._listener = socket.socket(socket.AF_UNIX)
+        try:
+            self._listen()
+        except OSError as error:
+            self._listener.close()
+            raise DeviceError(
+                f"The control socket {path} cannot be opened: {error.strerror or error}.",
+                "Stop any other hanoi-pi that is running, or set control.socket to another path.",
+            ) from error
+        threading.Thread(target=self._accept, name="control socket", daemon=True).start()
+
+    def hand_to(self, remote: Remote) -> None:
+        """After a reload, connections and waiting commands carry on with the new loop."""
+        with self._handover:
+            self._remote = remote
+            self._handover.notify_all()
+
+    def close(self) -> None:
+        self._closing.set()
+        self.path.unlink(missing_ok=True)
+        for each in (self._listener, *self._connections.copy()):
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+
+    def _listen(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if self.path.is_socket():
+            with socket.socket(socket.AF_UNIX) as probe:
+                probe.setblocking(False)
+                if probe.connect_ex(str(self.path)) == errno.ECONNREFUSED:
+                    self.path.unlink()  # left by a process that was killed
+        self._listener.bind(str(self.path))
+        # Nobody can connect before `listen`, so the mode is right from the first.
+        self.path.chmod(MODE)
+        self._listener.listen(MOST_CONNECTIONS)
+
+    def _accept(self) -> None:
+        while not self._closing.is_set():
+            try:
+                connection, _ = self._listener.accept()
+            except OSError:
+                self._closing.wait(0.1)  # out of descriptors, or closing
+                continue
+            if len(self._connections) < MOST_CONNECTIONS:
+                self._connections.add(connection)
+                threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
+            else:
+                with connection, suppress(OSError):
+                    connection.sendall(b"ERR too many connections\n")
+
+    def _serve(self, connection: socket.socket) -> None:
+        splitter = LineSplitter()
+        with connection, suppress(OSError):
+            data = b" "
+            while data:
+                data = connection.recv(4096)
+                # The end of the stream ends its last line too.
+                for line in splitter.feed(data or b"\n"):
+                    connection.sendall(self._answer(line).encode() + b"\n")
+        self._connections.discard(connection)
+
+    def _answer(self, line: str) -> str:
+        remote = self._remote
+        if (reply := ask(remote, line)) != ENDED:
+            return reply
+        with self._handover:
+            replaced = self._handover.wait_for(lambda: self._remote is not remote, REPLY_SECONDS)
+        return self._answer(line) if replaced else reply
+
+
+class LastingSocket(Device):
+    """Keeps one socket open from loop to loop, for as long as its path stays the same."""
+
+    def __init__(self) -> None:
+        self._socket: ControlSocket | None = None
+
+    def open(self, path: Path, remote: Remote) -> "LastingSocket":
+        if self._socket and path == self._socket.path:
+            self._socket.hand_to(remote)
+        else:
+            self.release()
+            self._socket = ControlSocket(path, remote)
+        return self
+
+    def close(self) -> None:
+        """The end of one loop leaves it open; `release` closes it."""
+
+    def release(self) -> None:
+        opened, self._socket = self._socket, None
+        if opened:
+            with suppress(OSError):
+                opened.close()

@@ -1,0 +1,82 @@
+"""Show control on a serial line: commands in, replies and EVENT lines out."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from hanoi_pi.control.lines import LineSplitter, ask
+from hanoi_pi.control.remote import Remote
+from hanoi_pi.hardware.interfaces import Device, DeviceError
+from hanoi_pi.hardware.serial_link import SerialLink, interrupt
+
+MOST_WAITING_LINES = 256
+# Answering these would make a line that echoes talk to itself for ever.
+OUR_OWN_LINES = ("OK ", "ERR ", "EVENT ")
+
+
+class Outbox:
+    """Lines for one connection. When the peer falls behind, the oldest are dropped."""
+
+    def __init__(self, port: Any) -> None:
+        self._port = port
+        self._lines: deque[str] = deque(maxlen=MOST_WAITING_LINES)
+        self._news = threading.Condition()
+        self._closed = False
+        self._thread = threading.Thread(target=self._write, name="control writer", daemon=True)
+        self._thread.start()
+
+    def put(self, line: str) -> None:
+        with self._news:
+            self._lines.append(line)
+            self._news.notify()
+
+    def close(self) -> None:
+        with self._news:
+            self._closed = True
+            self._news.notify()
+        interrupt(self._port)
+        self._thread.join(0.1)
+
+    def _write(self) -> None:
+        while True:
+            with self._news:
+                self._news.wait_for(lambda: self._lines or self._closed)
+                if self._closed:
+                    return
+                line = self._lines.popleft()
+            with suppress(Exception):  # the reader meets the same failure, and reconnects
+                self._port.write(line.encode() + b"\r\n")
+
+
+class ControlSerial(Device):
+    def __init__(self, connect: Callable[[], Any], name: str, remote: Remote) -> None:
+        self._remote = remote
+        self._outbox: Outbox | None = None
+        self._link = SerialLink(connect, name, self._converse)
+        self._link.start()
+
+    @property
+    def problem(self) -> DeviceError | None:
+        return self._link.problem
+
+    def announce(self, line: str) -> None:
+        """Never blocks. With the port unplugged the line is dropped: a late cue is a wrong one."""
+        if outbox := self._outbox:
+            outbox.put(line)
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _converse(self, port: Any) -> None:
+        splitter, outbox = LineSplitter(), Outbox(port)
+        self._outbox = outbox
+        try:
+            while not self._link.closing.is_set():
+                for line in splitter.feed(port.read(port.in_waiting or 1)):
+                    if not line.startswith(OUR_OWN_LINES):
+                        outbox.put(ask(self._remote, line))
+        finally:
+            self._outbox = None
+            outbox.close()

@@ -1,0 +1,158 @@
+"""Checks of the panel, the pins and the serial ports."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from hanoi_pi.hardware import probe
+from hanoi_pi.hardware.pinout import HEADER_UARTS
+from hanoi_pi.hardware.settings import SPI_DRIVERS
+from hanoi_pi.hardware.ws2812_spi import transfer_bytes
+from hanoi_pi.technician.doctor.access import holders
+from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
+from hanoi_pi.technician.doctor.patient import Patient
+from hanoi_pi.technician.wiring.header import header_pin
+
+INSTALL_AND_REBOOT = "Run `sudo hanoi-pi install`, then reboot."
+
+
+def _permission(patient: Patient, check: str, device: str, group: str) -> Finding | None:
+    user = patient.account
+    if user.may(patient.path(device), os.R_OK | os.W_OK, patient.root):
+        return None
+    remedy = (
+        f"`ls -lL {device}` should show the group {group} and the mode crw-rw----, as a reboot "
+        f"leaves it. The user must be in that group: `sudo adduser {user.name} {group}`."
+    )
+    return fault(check, f"The user {user.name} may not open {device}.", remedy)
+
+
+def _usable(patient: Patient, check: str, device: str, group: str) -> Finding:
+    if refusal := _permission(patient, check, device, group):
+        return refusal
+    users = holders(patient.path(device), patient.root)
+    if len(users) > (1 if patient.running else 0):
+        message = f"{device} is busy: it is open in {', '.join(users)}."
+        return fault(check, message, "Only the exhibit may use it. Stop the other program.")
+    return ok(check, f"The user {patient.account.name} may use {device}.")
+
+
+def _library(check: str, module: str, package: str) -> Iterator[Finding]:
+    if not probe.has_module(module):
+        remedy = f"Run `sudo ./install.sh` in the clone, which installs {package}."
+        yield fault(check, f"The Python module {module} is missing.", remedy)
+
+
+def check_spi(patient: Patient) -> Iterator[Finding]:
+    display = patient.settings.display
+    if display.driver not in SPI_DRIVERS:
+        return
+    yield from _library("spi", "spidev", "python3-spidev")
+    present = sorted(f"/dev/{node.name}" for node in patient.path("/dev").glob("spidev*"))
+    if not present:
+        yield fault("spi", f"SPI is off: there is no {display.spi_path}.", INSTALL_AND_REBOOT)
+    elif display.spi_path not in present:
+        message = f"There is no {display.spi_path}, only {', '.join(present)}."
+        remedy = f"Check display.spi_bus and display.spi_device. {INSTALL_AND_REBOOT}"
+        yield fault("spi", message, remedy)
+    else:
+        yield _usable(patient, "spi", display.spi_path, "spi")
+    limit, needed = (
+        patient.read("/sys/module/spidev/parameters/bufsiz"),
+        transfer_bytes(display.leds),
+    )
+    if display.driver == "ws2812-spi" and limit.isdecimal() and int(limit) < needed:
+        message = f"A frame takes {needed} bytes, and spidev.bufsiz is {limit}."
+        yield fault("spi", message, INSTALL_AND_REBOOT)
+
+
+def check_ws2812(patient: Patient) -> Iterator[Finding]:
+    if patient.settings.display.driver != "ws2812":
+        return
+    alternative = 'Set driver = "ws2812-spi" and move the wire as `hanoi-pi wiring` says.'
+    if (patient.pi_model or "").startswith(("Raspberry Pi 5", "Raspberry Pi Compute Module 5")):
+        yield fault("ws2812", "This driver does not work on a Pi 5.", alternative)
+    elif patient.account.uid != 0:
+        yield fault("ws2812", "This driver needs root.", INSTALL_AND_REBOOT)
+    else:
+        yield from _library("ws2812", "_rpi_ws281x", "rpi_ws281x")
+
+
+def check_serial_ports(patient: Patient) -> Iterator[Finding]:
+    display, control = patient.settings.display, patient.settings.control
+    ports = {
+        "display.serial_port": display.serial_port if display.driver == "adalight" else None,
+        "control.serial_port": control.serial_port,
+    }
+    for key, port in ports.items():
+        if port is None:
+            continue
+        # No port is opened: that would reset an Arduino, or take bytes from the exhibit.
+        if "://" in port:
+            yield note("serial-port", f"{port} is a URL, which only the running exhibit tries.")
+        elif patient.path(port).exists():
+            yield _usable(patient, "serial-port", port, "dialout")
+        else:
+            yield fault("serial-port", f"There is no {port} ({key}).", _port_remedy(patient, port))
+
+
+def _port_remedy(patient: Patient, port: str) -> str:
+    if port in HEADER_UARTS:
+        return "In `sudo raspi-config`, switch the serial port on and its login shell off. Reboot."
+    folder = Path("/dev/serial/by-id")
+    present = sorted(str(folder / link.name) for link in patient.path(folder).glob("*"))
+    return "Plug the adapter in" + (f", or name {' or '.join(present)}." if present else ".")
+
+
+def check_pins(patient: Patient) -> Iterator[Finding]:
+    chips = sorted(f"/dev/{node.name}" for node in patient.path("/dev").glob("gpiochip*"))
+    refusals = [_permission(patient, "gpio-chip", chip, "gpio") for chip in chips]
+    if not chips:
+        remedy = "Use the kernel of Raspberry Pi OS, and reboot."
+        yield fault("gpio-chip", "There is no /dev/gpiochip0.", remedy)
+    elif refusal := next(filter(None, refusals), None):
+        yield refusal
+    else:
+        yield ok("gpio-chip", f"The user {patient.account.name} may use {', '.join(chips)}.")
+    if not patient.running:
+        yield from _probed(patient, probe.read_buttons(patient.settings.buttons.pins))
+
+
+def _probed(patient: Patient, reading: probe.Reading) -> Iterator[Finding]:
+    if reading.library is None:
+        remedy = "Run `sudo apt install python3-lgpio`, and run this again with sudo."
+        yield fault("pin-library", reading.problem, remedy)
+        return
+    if reading.library == "lgpio":
+        yield ok("pin-library", "gpiozero works, on lgpio.")
+    else:
+        remedy = "Leave GPIOZERO_PIN_FACTORY unset."
+        yield fault("pin-library", f"gpiozero is on {reading.library}, not on lgpio.", remedy)
+    for problem in reading.refused.values():
+        remedy = "Stop the program or the overlay that has it (`gpioinfo`), or choose another pin."
+        yield fault("button", problem, remedy)
+    yield from _levels(patient, reading.pressed)
+
+
+def check_reported_buttons(patient: Patient) -> Iterator[Finding]:
+    """A line has one owner, so a running exhibit is asked. It reports its own failures."""
+    if patient.status and patient.status.get("buttons"):
+        yield ok("pin-library", "The running exhibit has its pins.")
+        yield from _levels(patient, patient.status["buttons"])
+
+
+def _button(patient: Patient, name: str) -> str:
+    bcm = patient.settings.buttons.pins.get(name)
+    return f"Button {name}" + ("" if bcm is None else f" (GPIO{bcm}, header pin {header_pin(bcm)})")
+
+
+def _levels(patient: Patient, pressed: Mapping[str, bool]) -> Iterator[Finding]:
+    for name, is_pressed in pressed.items():
+        if is_pressed:
+            remedy = (
+                "If no one is holding it: free it, move its wire from the NC contact to NO, or "
+                "look for a short to ground."
+            )
+            yield fault("button", f"{_button(patient, name)} reads as pressed.", remedy)
+        else:
+            yield ok("button", f"{_button(patient, name)} reads as released.")

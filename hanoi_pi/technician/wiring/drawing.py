@@ -1,0 +1,90 @@
+"""A wiring sheet as text, and as a page of A4."""
+
+import textwrap
+from html import escape
+
+from hanoi_pi.technician.wiring.header import GROUND, PIN_NAMES
+from hanoi_pi.technician.wiring.sheet import Sheet
+
+TEXT_WIDTH = 79
+PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 840, 1188, 48
+TOP, PITCH, LINE = 130, 30, 17
+MIDDLE = PAGE_WIDTH // 2
+LABEL_COLUMNS, NOTE_COLUMNS = 36, 88
+
+
+def as_text(sheet: Sheet) -> str:
+    lines = [sheet.title, "", "Header pin  BCM     Goes to"]
+    lines += [f"{wire.pin:>10}  {wire.name:<6}  {wire.goes_to}" for wire in sheet.wires]
+    for topic, note in sheet.notes.items():
+        lines += ["", textwrap.fill(f"{topic}: {note}", TEXT_WIDTH, break_on_hyphens=False)]
+    return "\n".join(lines)
+
+
+def _text(x: float, y: float, words: str, style: str = "") -> str:
+    printable = "".join(letter if letter.isprintable() else "?" for letter in words)
+    return f'<text x="{x}" y="{y}" {style}>{escape(printable)}</text>'
+
+
+def _color(name: str) -> str:
+    if name.startswith("GPIO"):
+        return "#0072b2"
+    return "#000" if name == GROUND else "#d55e00"
+
+
+def _pin(pin: int, goes_to: str | None) -> list[str]:
+    """Used pins are filled, so that the page still reads in black and white."""
+    name, side = PIN_NAMES[pin], -1 if pin % 2 else 1
+    x, y = MIDDLE + side * PITCH // 2, TOP + (pin - 1) // 2 * PITCH
+    outwards = f'text-anchor="{"end" if side < 0 else "start"}"'
+    ink, fill = (_color(name), _color(name)) if goes_to else ("#777", "#fff")
+    corner = 2 if pin == 1 else 12
+    parts = [
+        f'<rect x="{x - 12}" y="{y - 12}" width="24" height="24" rx="{corner}" '
+        f'fill="{fill}" stroke="{ink}"/>',
+        _text(x, y + 4, str(pin), f'text-anchor="middle" fill="{"#fff" if goes_to else ink}"'),
+        _text(x + side * 26, y + 4, name, f'{outwards} fill="{ink}"'),
+    ]
+    if goes_to:
+        parts.append(
+            f'<path d="M{x + side * 84} {y}h{side * 20}" stroke="{ink}" stroke-width="3"/>'
+        )
+        lines = textwrap.wrap(goes_to, LABEL_COLUMNS)
+        first = y + 4 - 7 * (len(lines) - 1)
+        parts += [
+            _text(x + side * 110, first + 14 * row, line, outwards)
+            for row, line in enumerate(lines)
+        ]
+    return parts
+
+
+def _notes(sheet: Sheet) -> list[str]:
+    parts, y = [], TOP + 20 * PITCH + 24
+    for topic, note in sheet.notes.items():
+        parts.append(_text(MARGIN, y, topic, 'font-weight="bold"'))
+        for line in textwrap.wrap(note, NOTE_COLUMNS):
+            parts.append(_text(MARGIN + 140, y, line))
+            y += LINE
+        y += LINE // 2
+    return parts
+
+
+def as_svg(sheet: Sheet) -> str:
+    wired = {wire.pin: wire.goes_to for wire in sheet.wires}
+    centred = 'text-anchor="middle"'
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm" '
+        f'viewBox="0 0 {PAGE_WIDTH} {PAGE_HEIGHT}" font-family="sans-serif" font-size="13">',
+        f"<title>{escape(sheet.title)}</title>",
+        f'<rect width="{PAGE_WIDTH}" height="{PAGE_HEIGHT}" fill="#fff"/>',
+        _text(MIDDLE, 62, sheet.title, f'{centred} font-size="22" font-weight="bold"'),
+        _text(
+            MIDDLE, 88, "The header from above, with the edge of the board on the right", centred
+        ),
+        f'<rect x="{MIDDLE - PITCH - 3}" y="{TOP - 18}" width="{2 * PITCH + 6}" '
+        f'height="{20 * PITCH + 6}" rx="4" fill="#eee" stroke="#777"/>',
+        *(part for pin in PIN_NAMES for part in _pin(pin, wired.get(pin))),
+        *_notes(sheet),
+        "</svg>",
+    ]
+    return "\n".join(parts) + "\n"

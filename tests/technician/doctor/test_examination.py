@@ -1,0 +1,196 @@
+"""Each fault is planted in a scratch root that is otherwise a healthy Pi."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+if os.name != "posix":
+    pytest.skip("doctor is POSIX-only", allow_module_level=True)
+
+from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.hardware import probe
+from hanoi_pi.technician.doctor import board
+from hanoi_pi.technician.doctor.access import Account
+from hanoi_pi.technician.doctor.examination import examine
+from hanoi_pi.technician.doctor.patient import Patient
+
+UNIT = {"ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
+STATUS = {"mode": "attract", "faults": [], "buttons": {"start": False}}
+STOPPED = {"unit": UNIT | {"ActiveState": "inactive"}, "status": None}
+HEALTHY = {
+    "proc/device-tree/model": "Raspberry Pi 4 Model B Rev 1.1\0",
+    "proc/mounts": "/dev/mmcblk0p2 / ext4 rw,noatime 0 0\ntmpfs /run tmpfs rw 0 0\n",
+    "dev/spidev0.0": "",
+    "dev/gpiochip0": "",
+    "sys/module/spidev/parameters/bufsiz": "4096\n",
+    "sys/class/hwmon/hwmon1/name": "rpi_volt\n",
+    "sys/class/hwmon/hwmon1/in0_lcrit_alarm": "0\n",
+}
+
+
+class Pi:
+    def __init__(self, root):
+        self.root = root
+        for name, text in HEALTHY.items():
+            self.put(name, text)
+        group = (root / "dev/spidev0.0").stat().st_gid
+        self.account = Account("hanoi-pi", os.geteuid() + 1, frozenset([group]))
+
+    def put(self, name, text="", mode=0o660):
+        path = self.root / name
+        for folder in reversed(Path(name).parents):
+            (self.root / folder).mkdir(exist_ok=True)
+            (self.root / folder).chmod(0o755)
+        path.write_text(text)
+        path.chmod(mode)
+
+    def open_in(self, number, name, device):
+        self.put(f"proc/{number}/comm", name)
+        (self.root / f"proc/{number}/fd").mkdir()
+        (self.root / f"proc/{number}/fd/3").symlink_to(self.root / device)
+
+    def faults(self, settings="", **changes):
+        read = parse_settings(settings.encode(), Path("/boot/firmware/hanoi-pi.toml"))
+        patient = replace(Patient(read, self.account, UNIT, STATUS, root=self.root), **changes)
+        found = [finding for finding in examine(patient) if finding.status == "fault"]
+        assert all(finding.remedy for finding in found)
+        return {finding.check: f"{finding.message} {finding.remedy}" for finding in found}
+
+    def only_fault(self, check, settings="", **changes):
+        faults = self.faults(settings, **changes)
+        assert list(faults) == [check]
+        return faults[check]
+
+
+@pytest.fixture
+def pi(tmp_path, monkeypatch):
+    monkeypatch.setattr(probe, "has_module", lambda name: True)
+    monkeypatch.setattr(probe, "read_buttons", lambda pins: pytest.fail("the pins were taken"))
+    monkeypatch.setattr(board, "clock_is_trusted", lambda: True)
+    return Pi(tmp_path.resolve())
+
+
+def test_a_healthy_pi_has_no_fault(pi):
+    pi.open_in(100, "hanoi-pi", "dev/spidev0.0")
+    assert pi.faults() == {}
+
+
+def test_a_laptop_is_told_once_that_it_is_no_pi(pi):
+    for name in ("proc/device-tree/model", "dev/spidev0.0", "dev/gpiochip0"):
+        (pi.root / name).unlink()
+    assert "not a Raspberry Pi" in pi.only_fault("board", unit={}, status=None)
+
+
+def test_spi_absent_forbidden_busy_and_off(pi):
+    assert "only /dev/spidev0.0" in pi.only_fault("spi", "[display]\nspi_device = 1")
+    pi.open_in(100, "hanoi-pi", "dev/spidev0.0")
+    pi.open_in(200, "demo.py", "dev/spidev0.0")
+    assert "demo.py (process 200)" in pi.only_fault("spi")
+    pi.put("dev/spidev0.0", mode=0o606)
+    assert "hanoi-pi may not open" in pi.only_fault("spi")
+    (pi.root / "dev/spidev0.0").unlink()
+    assert "SPI is off" in pi.only_fault("spi")
+
+
+def test_a_missing_spidev_module(pi, monkeypatch):
+    monkeypatch.setattr(probe, "has_module", lambda name: name != "spidev")
+    assert "python3-spidev" in pi.only_fault("spi")
+
+
+def test_what_the_ws2812_drivers_need(pi):
+    assert pi.faults("[display]\ndriver = 'ws2812-spi'") == {}
+    assert "bufsiz" in pi.only_fault("spi", "[display]\ndriver = 'ws2812-spi'\nheight = 16")
+    ws2812 = "[display]\ndriver = 'ws2812'"
+    assert "root" in pi.only_fault("ws2812", ws2812)
+    assert pi.faults(ws2812, account=Account("root", 0, frozenset())) == {}
+    pi.put("proc/device-tree/model", "Raspberry Pi 5 Model B")
+    assert "ws2812-spi" in pi.only_fault("ws2812", ws2812)
+
+
+def test_a_gpio_chip_forbidden_and_absent(pi):
+    pi.put("dev/gpiochip0", mode=0o640)
+    assert "adduser hanoi-pi gpio" in pi.only_fault("gpio-chip")
+    (pi.root / "dev/gpiochip0").unlink()
+    assert "There is no" in pi.only_fault("gpio-chip")
+
+
+@pytest.mark.parametrize(
+    ("reading", "check", "words"),
+    [
+        (probe.Reading(problem="No module named lgpio."), "pin-library", "python3-lgpio"),
+        (probe.Reading("mock"), "pin-library", "GPIOZERO_PIN_FACTORY"),
+        (probe.Reading("lgpio", refused={"start": "GPIO busy"}), "button", "GPIO busy"),
+        (probe.Reading("lgpio", pressed={"start": True}), "button", "header pin 11"),
+    ],
+)
+def test_the_pins_are_read_only_while_the_service_is_stopped(
+    pi, monkeypatch, reading, check, words
+):
+    monkeypatch.setattr(probe, "read_buttons", lambda pins: reading)
+    assert pi.faults() == {}
+    faults = pi.faults(**STOPPED)
+    assert faults.keys() == {check, "service"}
+    assert words in faults[check]
+
+
+def test_what_the_running_exhibit_reports(pi):
+    assert "NC contact" in pi.only_fault("button", status=STATUS | {"buttons": {"start": True}})
+    lost = {"code": "display", "message": "It is lost.", "remedy": "Find it."}
+    said = pi.only_fault("exhibit", status=STATUS | {"faults": [lost]})
+    assert said == "display: It is lost. Find it."
+
+
+def test_a_service_that_is_silent_closed_to_us_or_disabled(pi):
+    assert "restart" in pi.only_fault("exhibit", status=None)
+    assert "restart" in pi.only_fault("exhibit", status=None, silence=TimeoutError())
+    assert "sudo hanoi-pi" in pi.only_fault("exhibit", status=None, silence=PermissionError())
+    assert "enable" in pi.only_fault("service", unit=UNIT | {"UnitFileState": "disabled"})
+    assert "install.sh" in pi.only_fault("service", unit={})
+
+
+def test_a_serial_port_absent_and_forbidden(pi):
+    settings = "[control]\nserial_port = '/dev/ttyUSB0'"
+    pi.put("dev/serial/by-id/usb-FTDI")
+    assert "/dev/serial/by-id/usb-FTDI" in pi.only_fault("serial-port", settings)
+    pi.put("dev/ttyUSB0", mode=0o600)
+    assert "dialout" in pi.only_fault("serial-port", settings)
+    pi.put("dev/ttyUSB0")
+    assert pi.faults(settings) == {}
+    assert pi.faults("[control]\nserial_port = 'loop://'") == {}
+
+
+def test_under_voltage_now_and_earlier(pi):
+    pi.put("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n")
+    assert "now" in pi.only_fault("power")
+    pi.put("usr/bin/vcgencmd", "#!/bin/sh\necho throttled=0x50000\n", mode=0o755)
+    assert "since the boot" in pi.only_fault("power")
+    pi.put("usr/bin/vcgencmd", "#!/bin/sh\necho throttled=0x80008\n", mode=0o755)
+    assert pi.faults() == {}
+
+
+def test_a_doubtful_clock_is_a_fault_only_with_opening_hours(pi, monkeypatch):
+    monkeypatch.setattr(board, "clock_is_trusted", lambda: False)
+    assert pi.faults() == {}
+    assert "opening hours" in pi.only_fault("clock", "[hours]\ndaily = '9:00-17:00'")
+
+
+def test_storage_that_will_not_keep_the_statistics(pi):
+    pi.put("proc/mounts", "/dev/root / ext4 ro 0 0\n")
+    assert "read-only" in pi.only_fault("storage")
+    overlay = "/dev/root / ext4 ro 0 0\noverlayroot / overlay rw 0 0\n"
+    pi.put("proc/mounts", overlay + "/dev/sda1 /var/lib/hanoi ext4 rw 0 0\n")
+    assert "raspi-config" in pi.only_fault("storage")
+    pi.put("proc/mounts", overlay + "/dev/sda1 /var/lib/hanoi-pi ext4 rw 0 0\n")
+    assert pi.faults() == {}
+
+
+def test_files_that_the_service_cannot_reach(pi):
+    token = "[web]\ntoken_file = '/etc/hanoi-pi/token'"
+    pi.put("etc/hanoi-pi/token", mode=0o640)
+    assert pi.faults(token) == {}
+    (pi.root / "etc/hanoi-pi").chmod(0o700)
+    assert "cannot read" in pi.only_fault("files", token)
+    assert "cannot write" in pi.only_fault("files", "[stats]\npath = '/etc/stats.sqlite3'")
+    assert "cannot see" in pi.only_fault("files", "[stats]\npath = '/home/pi/stats.sqlite3'")
