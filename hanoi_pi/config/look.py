@@ -15,13 +15,15 @@ from hanoi_pi.scenes.title import TitleError, render_title
 def look_for(settings: Settings) -> Look:
     display, font = settings.display, settings.show.title_font
     title = " ".join(settings.show.title.split())
+    palette = settings.show.palette
     if title and font:
-        return Look(display.size, display.has_color, _title_in(font, title, display.height))
+        mask = _title_in(font, title, display.height)
+        return Look(display.size, display.has_color, mask, palette)
     if lacking := missing_characters(title):
         raise TitleError(
             f"the built-in letters have no {' '.join(lacking)}; set show.title_font to a font file."
         )
-    return Look(display.size, display.has_color)
+    return Look(display.size, display.has_color, None, palette)
 
 
 def _title_in(font: Path, title: str, panel_height: int) -> Image:

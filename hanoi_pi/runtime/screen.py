@@ -24,7 +24,7 @@ class Screen:
         self._colors = ink.colors(palette) if look.color else [(0, 0, 0)] + [RED_LED] * ink.INKS
         self._display = Supervised(FaultCode.DISPLAY, open_display, report)
         self._frame = bytes(look.size[0] * look.size[1]), 0
-        self._guard = FlashGuard(len(self._frame[0]))
+        self._guard = FlashGuard(look.size)
         self._drawn: State | None = None
 
     def update(self, state: State, now: float) -> None:
@@ -32,11 +32,11 @@ class Screen:
         if not due and state is self._drawn:
             return
         picture = draw(state, now, self._look)
-        frame = picture.image.tobytes(), picture.brightness
+        frame = picture.inks, picture.brightness
         self._drawn, self.deadline = state, picture.until
         if not due and frame == self._frame:
             return
-        if self._guard.admits(*frame, now):
+        if self._guard.admits(picture.image, picture.brightness, now):
             self._frame = frame
             self._display.use(self._send)
         else:

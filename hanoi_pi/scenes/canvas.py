@@ -20,6 +20,7 @@ class Look:
     color: bool = False
     title: Image.Image | None = None
     """The operator's title, where it has a font of its own."""
+    palette: str = "okabe-ito"
 
 
 class Canvas:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, Show, State
+from hanoi_pi.scenes import ink
 from hanoi_pi.scenes.attract import draw_attract, draw_closed
 from hanoi_pi.scenes.canvas import Canvas, Look
 from hanoi_pi.scenes.play import draw_play
@@ -16,10 +17,11 @@ DIM_SHARE = 5
 @dataclass(frozen=True)
 class Picture:
     image: Image.Image
-    """In inks, as the visitor sees it."""
+    """As the visitor sees it: sRGB in mode RGB for a colour panel, else 0 or 255 in mode L."""
     brightness: int
     until: float
     """When it next changes, if the state does not."""
+    inks: bytes
 
 
 def draw(state: State, now: float, look: Look) -> Picture:
@@ -38,4 +40,9 @@ def draw(state: State, now: float, look: Look) -> Picture:
             draw_closed(canvas, state)
             dim = state.options.hours.when_closed == "dim"
             brightness = -(-brightness // DIM_SHARE) if dim else 0
-    return Picture(canvas.image, brightness, canvas.until)
+    inks = canvas.image.tobytes()
+    if look.color:
+        image = canvas.image.copy()
+        image.putpalette([level for color in ink.colors(look.palette) for level in color])
+        return Picture(image.convert("RGB"), brightness, canvas.until, inks)
+    return Picture(canvas.image.point([0] + [255] * 255), brightness, canvas.until, inks)
