@@ -1,7 +1,8 @@
 """What the outside hears of a show or a game: EVENT lines and tones."""
 
 from hanoi_pi.exhibit.effects import Announcement, Effect
-from hanoi_pi.exhibit.tones import FANFARE, disc_tone
+from hanoi_pi.exhibit.state import Finale
+from hanoi_pi.exhibit.tones import FANFARE, GRAND_FANFARE, disc_tone
 from hanoi_pi.puzzle import PEG_NAMES, Move
 
 
@@ -15,5 +16,8 @@ def moved(number: int, move: Move, discs: int) -> tuple[Effect, ...]:
     return Announcement(line), disc_tone(move.disc, discs)
 
 
-def finished(moves: int) -> tuple[Effect, ...]:
-    return Announcement(f"EVENT FINISH {moves}"), *FANFARE
+def finished(finale: Finale) -> tuple[Effect, ...]:
+    """A game that the exhibit finished gets no fanfare, and a perfect one the longest."""
+    perfect = finale.won and finale.moves == finale.best
+    tune = () if finale.helped else GRAND_FANFARE if perfect else FANFARE
+    return Announcement(f"EVENT FINISH {finale.moves}"), *tune

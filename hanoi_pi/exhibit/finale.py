@@ -22,5 +22,5 @@ def is_protected(finale: Finale, now: float) -> bool:
 
 def on_timer(state: State, finale: Finale, now: float, _: int | None) -> Result:
     discs = finale.next_discs
-    offer = Offer(discs, now + OFFER_SECONDS, grown=discs > finale.discs) if discs else None
+    offer = Offer(discs, now + OFFER_SECONDS, finale) if discs else None
     return Result(idle.rest(state, now, offer))

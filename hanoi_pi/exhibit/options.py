@@ -102,6 +102,8 @@ class PlaySettings:
     """A game ends after this long without input. The last five seconds give warning."""
     max_discs: Annotated[int, Interval(ge=1, le=64)] = 8
     """A win offers one more disc, up to this many."""
+    any_peg: bool = False
+    """The whole tower on any other peg wins, not only on `puzzle.to`."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,23 @@
 """A visitor lifts and drops the discs."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from hanoi_pi.exhibit import announcements, finale, idle, show, tones
 from hanoi_pi.exhibit.effects import Outcome, Visit
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Play, Result, State
-from hanoi_pi.puzzle import PEG_NAMES, IllegalMove, Move, Position, Solution, apply_move, solve
+from hanoi_pi.puzzle import (
+    PEG_NAMES,
+    IllegalMove,
+    Move,
+    Position,
+    Rules,
+    Solution,
+    apply_move,
+    solve,
+    tower,
+)
 
 DROP_SECONDS = 0.3
 WARNING_SECONDS = 5.0
@@ -22,6 +33,31 @@ def max_discs(pegs: int) -> int:
     return max(discs for discs in range(1, 8) if pegs**discs <= MAX_SEARCHED_POSITIONS)
 
 
+def goals(options: Options) -> tuple[int, ...]:
+    """The pegs on which a visitor's tower wins, the usual one first."""
+    puzzle = options.puzzle
+    others = (peg for peg in range(puzzle.pegs) if peg not in (puzzle.source, puzzle.target))
+    return (puzzle.target, *others) if options.play.any_peg else (puzzle.target,)
+
+
+def way_home(options: Options, towers: Position) -> Solution:
+    """The shortest way to win from here. Its length is the distance to the goal."""
+    return _shortest(towers, goals(options), options.puzzle.rules)
+
+
+@lru_cache(maxsize=4)
+def _shortest(towers: Position, pegs: tuple[int, ...], rules: Rules) -> Solution:
+    discs = sum(map(len, towers))
+    ways = (solve(towers, tower(discs, peg, len(towers)), rules) for peg in pegs)
+    return min(ways, key=lambda way: way.length)
+
+
+def is_misplaced(options: Options, play: Play) -> bool:
+    """Whether the last move rebuilt the whole tower where it neither began nor wins."""
+    whole = len(play.towers[play.last_peg]) == play.game.discs > 1
+    return whole and play.lifted_from is None and play.last_peg != options.puzzle.source
+
+
 def scanned_peg(options: Options, play: Play, now: float) -> int:
     """Where the highlight of a one-button game stands."""
     steps = int((now - play.last_input) / options.play.scan_seconds + 1e-5)
@@ -34,7 +70,8 @@ def on_begin(state: State, activity: object, now: float, peg: int | None) -> Res
     discs = min(idle.next_discs(state), max(puzzle.discs, _largest_offer(state.options)))
     if discs > (limit := max_discs(puzzle.pegs)):
         return Result(state, refusal=f"a game on {puzzle.pegs} pegs has at most {limit} discs")
-    play = Play(Game(discs, puzzle.solution(discs).length, now), puzzle.start(discs), now, 0)
+    towers = puzzle.start(discs)
+    play = Play(Game(discs, way_home(state.options, towers).length, now), towers, now, 0)
     touched = on_peg(state, play, now, puzzle.source if peg is None else peg)
     return Result(touched.state, (*announcements.started(discs), *touched.effects))
 
@@ -56,7 +93,7 @@ def on_peg(state: State, play: Play, now: float, peg: int | None) -> Result:
 def on_start(state: State, play: Play, now: float, discs: int | None) -> Result:
     if discs is not None:
         return Result(state, refusal="a game is on; send START alone to finish it, or STOP")
-    solution = _way_home(state.options, play.towers, play.game.discs)
+    solution = way_home(state.options, play.towers)
     return Result(state.doing(show.begin(state, solution, now, play.game)))
 
 
@@ -77,7 +114,7 @@ def on_timer(state: State, play: Play, now: float, _: int | None) -> Result:
     if now >= times_out(state.options, play):
         # The visitor left at the last input, not at the time-out.
         return Result(idle.rest(state, now), (_visit(play.game, "abandoned", play.last_input),))
-    hint = _way_home(state.options, play.towers, play.game.discs).move(1)
+    hint = way_home(state.options, play.towers).move(1)
     if (peg := play.lifted_from) is not None and peg != hint.source:
         hint = Move(play.towers[peg][-1], peg, peg)  # the wrong disc must go back first
     return Result(state.doing(replace(play, hint=hint)))
@@ -87,12 +124,8 @@ def _largest_offer(options: Options) -> int:
     return min(options.play.max_discs, max_discs(options.puzzle.pegs))
 
 
-def _way_home(options: Options, towers: Position, discs: int) -> Solution:
-    return solve(towers, options.puzzle.goal(discs), options.puzzle.rules)
-
-
 def _refuse(state: State, play: Play, cause: str) -> Result:
-    return Result(state.doing(replace(play, refused=True)), (tones.REFUSAL,), cause)
+    return Result(state.doing(replace(play, refused=True)), tones.REFUSAL, cause)
 
 
 def _drop(state: State, play: Play, now: float, move: Move) -> Result:
@@ -105,18 +138,22 @@ def _drop(state: State, play: Play, now: float, move: Move) -> Result:
         return _refuse(state, play, str(error))
     game = replace(play.game, moves=play.game.moves + 1)
     effects = announcements.moved(game.moves, move, game.discs)
-    if towers != state.options.puzzle.goal(game.discs):
-        return Result(state.doing(Play(game, towers, now, move.target, glide=glide)), effects)
+    if len(towers[move.target]) < game.discs or move.target not in goals(state.options):
+        play = Play(game, towers, now, move.target, glide=glide)
+        praise = tones.PRAISE if is_misplaced(state.options, play) else ()
+        return Result(state.doing(play), (*effects, *praise))
+    won = _won(state, game, now, glide)
     return Result(
-        state.doing(_won(state, game, now, glide)),
-        (*effects, *announcements.finished(game.moves), _visit(game, "finished", now)),
+        state.doing(won), (*effects, *announcements.finished(won), _visit(game, "finished", now))
     )
 
 
 def _won(state: State, game: Game, now: float, glide: Glide) -> Finale:
     offered = game.discs + 1 if game.discs < _largest_offer(state.options) else None
     ends = finale.ends(state, now, game.moves, game.best)
-    return Finale(game.discs, game.moves, now, ends, game.best, offered, glide)
+    return Finale(
+        game.discs, game.moves, now, ends, game.best, offered, glide, peg=glide.move.target
+    )
 
 
 def _visit(game: Game, outcome: Outcome, ended: float) -> Visit:

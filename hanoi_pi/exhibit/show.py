@@ -81,16 +81,17 @@ def _land(state: State, show: Show, now: float) -> Result:
     if not show.playback.finished:
         return Result(state.doing(show), effects)
     visit = _visit(show, "helped" if show.game else "finished", now)
-    return Result(
-        state.doing(_finale(state, show, now)),
-        (*effects, *announcements.finished(show.moves), visit),
-    )
+    finished = _finale(state, show, now)
+    return Result(state.doing(finished), (*effects, *announcements.finished(finished), visit))
 
 
 def _finale(state: State, show: Show, now: float) -> Finale:
     if show.game:
         ends = finale.ends(state, now, show.moves, show.game.best)
-        return Finale(show.discs, show.moves, now, ends, best=show.game.best, glide=show.glide)
+        best, peg = show.game.best, [bool(discs) for discs in show.playback.towers].index(True)
+        return Finale(
+            show.discs, show.moves, now, ends, best, None, show.glide, helped=True, peg=peg
+        )
     limit = state.options.show.grow_to
     grown = (
         min(show.discs + 1, limit)

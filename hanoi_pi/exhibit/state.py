@@ -7,9 +7,9 @@ from typing import ClassVar, Literal
 
 from hanoi_pi.exhibit.effects import Effect
 from hanoi_pi.exhibit.faults import Fault, FaultCode
-from hanoi_pi.exhibit.options import Options
+from hanoi_pi.exhibit.options import Options, PuzzleSettings
 from hanoi_pi.exhibit.playback import Playback
-from hanoi_pi.puzzle import Move, Position
+from hanoi_pi.puzzle import Move, Position, tower
 
 
 class Mode(StrEnum):
@@ -36,7 +36,11 @@ class Offer:
 
     discs: int
     ends: float
-    grown: bool
+    after: "Finale"
+
+    @property
+    def grown(self) -> bool:
+        return self.discs > self.after.discs
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,17 @@ class Finale:
     """Set after a game."""
     next_discs: int | None = None
     glide: Glide | None = None
+    helped: bool = False
+    """Whether the exhibit finished the visitor's game."""
+    peg: int | None = None
+    """Where a game's tower stands. Default: on the goal."""
+
+    @property
+    def won(self) -> bool:
+        return self.best is not None and not self.helped
+
+    def towers(self, puzzle: PuzzleSettings) -> Position:
+        return tower(self.discs, puzzle.target if self.peg is None else self.peg, puzzle.pegs)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def _board(state: State, now: float) -> Board:
             return Board(activity.towers, game.moves, game.best, activity.lifted_from)
         case Finale():
             total = activity.best or activity.moves
-            return Board(puzzle.goal(activity.discs), activity.moves, total)
+            return Board(activity.towers(puzzle), activity.moves, total)
     solution = puzzle.solution(idle.next_discs(state))
     return Board(solution.start, 0, solution.length)
 

@@ -7,8 +7,10 @@ OCTAVES = 3
 # Semitones down a pentatonic scale, on which any order of notes sounds like a tune.
 SCALE = (0, 3, 5, 8, 10)
 
-REFUSAL = Tone(196.0, 0.15)
+REFUSAL = (Tone(262.0, 0.12), Tone(0.0, 0.04), Tone(196.0, 0.25))
+PRAISE = (Tone(880.0, 0.1), Tone(1318.5, 0.2))
 FANFARE = (Tone(880.0, 0.12), Tone(1108.7, 0.12), Tone(1318.5, 0.12), Tone(1760.0, 0.3))
+GRAND_FANFARE = (*FANFARE, Tone(1318.5, 0.15), Tone(1480.0, 0.15), Tone(1760.0, 0.6))
 
 
 def disc_tone(disc: int, discs: int) -> Tone:

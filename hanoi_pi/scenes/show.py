@@ -46,7 +46,7 @@ def draw_finale(canvas: Canvas, state: State, finale: Finale) -> None:
     puzzle, language = state.options.puzzle, state.options.show.language
     width, height = canvas.look.size
     layout = layout_for(finale.discs, puzzle.pegs, canvas.look.size)
-    towers = puzzle.solution(finale.discs).goal
+    towers = finale.towers(puzzle)
     counts = finale.began + min(ADMIRE_SECONDS, (finale.ends - finale.began) / 4)
     if canvas.during(finale.began, counts):
         if not draw_glide(canvas, layout, towers, finale.glide):
