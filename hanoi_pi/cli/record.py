@@ -46,7 +46,7 @@ def _film_show(settings: "Settings") -> "Film":
     from hanoi_pi.exhibit.hours import HoursSettings
     from hanoi_pi.exhibit.options import PlaySettings
     from hanoi_pi.exhibit.state import Mode
-    from hanoi_pi.hardware.settings import START_BUTTON
+    from hanoi_pi.hardware.pin_settings import START_BUTTON
 
     film = Film(*settings.display.size)
     # Always open, and the button starts a show even where it would begin a game.

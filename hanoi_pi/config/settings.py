@@ -6,14 +6,12 @@ from pathlib import Path
 from hanoi_pi.config.address import Address
 from hanoi_pi.exhibit.hours import HoursSettings
 from hanoi_pi.exhibit.options import Options, PlaySettings, PuzzleSettings, ShowSettings
+from hanoi_pi.hardware.pin_settings import ButtonSettings, BuzzerSettings, LampSettings
 from hanoi_pi.hardware.settings import (
     Baud,
     BlockOrientation,
-    ButtonSettings,
-    BuzzerSettings,
     ColorOrder,
     DisplaySettings,
-    LampSettings,
     Rotation,
     SerialPort,
     Tiles,

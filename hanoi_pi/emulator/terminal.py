@@ -9,7 +9,7 @@ from typing import Any
 
 from hanoi_pi.emulator.terminal_picture import Painter
 from hanoi_pi.emulator.workbench import Workbench
-from hanoi_pi.hardware.settings import START_BUTTON
+from hanoi_pi.hardware.pin_settings import START_BUTTON
 
 FRAME_SECONDS = 1 / 30
 STALL_SECONDS = 0.3

@@ -11,13 +11,11 @@ BlockOrientation = Literal[0, 90, -90, 180]
 ColorOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
 Side = Annotated[int, Interval(ge=1, le=256)]
 Tiles = tuple[Side, Side]
-Pin = Annotated[int, Interval(ge=0, le=27)]
 Baud = Annotated[int, Interval(ge=300, le=4_000_000)]
 SerialPort = Annotated[str, MinLen(1)]
 # The speeds that luma accepts.
 SpiSpeed = Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000, 32_000_000]
 
-START_BUTTON = "start"
 SPI_DRIVERS = ("max7219", "apa102", "ws2812-spi", "unicornhathd")
 WS2812_PIN = 18
 UNICORN_SIDE = 16
@@ -97,37 +95,3 @@ class DisplaySettings:
     @property
     def spi_path(self) -> str:
         return f"/dev/spidev{self.spi_bus}.{self.spi_device}"
-
-
-@dataclass(frozen=True)
-class ButtonSettings:
-    """The buttons, by BCM number. Each joins its pin to ground."""
-
-    start_pin: Pin = 17
-    """The start button."""
-    peg_pins: tuple[Pin, ...] = ()
-    """One button for each peg, from the left. Also read under the name `pegs`."""
-    stuck_seconds: Annotated[float, Interval(ge=1, le=3600)] = 60.0
-    """A button held this long is reported as stuck; one held from the start, after 5 seconds."""
-
-    @property
-    def pins(self) -> dict[str, int]:
-        """Pins by button name: `start`, then `A`, `B` and so on."""
-        pegs = {chr(ord("A") + peg): pin for peg, pin in enumerate(self.peg_pins)}
-        return {START_BUTTON: self.start_pin} | pegs
-
-
-@dataclass(frozen=True)
-class LampSettings:
-    """The lamp in the start button."""
-
-    pin: Pin | None = None
-    """Its BCM number. Default: no lamp."""
-
-
-@dataclass(frozen=True)
-class BuzzerSettings:
-    """A passive buzzer, which gives each disc its own pitch."""
-
-    pin: Pin | None = None
-    """Its BCM number. Default: no buzzer."""

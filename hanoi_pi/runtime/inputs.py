@@ -10,8 +10,8 @@ from hanoi_pi.exhibit.button_filter import Contact
 from hanoi_pi.exhibit.events import Event, Health, Press, Tick
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.hardware.interfaces import Wires
+from hanoi_pi.hardware.pin_settings import START_BUTTON, ButtonSettings
 from hanoi_pi.hardware.pins import Buttons
-from hanoi_pi.hardware.settings import START_BUTTON, ButtonSettings
 from hanoi_pi.puzzle import PEG_NAMES
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.supervisor import Supervised

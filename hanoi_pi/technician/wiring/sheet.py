@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, field
 
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS, panel_pins
-from hanoi_pi.hardware.settings import START_BUTTON, DisplaySettings
+from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.technician.wiring.header import (
     FIVE_VOLTS,
     GROUND,
