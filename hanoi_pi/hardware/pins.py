@@ -9,6 +9,7 @@ from hanoi_pi.hardware.interfaces import Device, DeviceError, EdgeListener, Wire
 OLDEST_EDGE_SECONDS = 60.0
 # Each cycle costs a wake-up even in silence, and a note begins only at the next one.
 RESTING_HERTZ = 100
+LAMP_HERTZ = 200
 
 
 @contextmanager
@@ -74,47 +75,45 @@ class Buttons(Device):
         self._release.close()
 
 
-class Lamp(Device):
-    def __init__(self, pin: int, wires: Wires) -> None:
-        self._pin, factory = pin, wires.pin_factory()
-        from gpiozero import PWMLED
+class PwmPin(Device):
+    """Off at a duty cycle of 0. Its PWM stops only as it closes: see `Outputs`."""
 
-        with _explained(pin, "lamp"):
-            self._device = PWMLED(pin, frequency=200, pin_factory=factory)
+    def __init__(self, pin: int, wires: Wires, user: str, hertz: int) -> None:
+        self._pin, self._user, factory = pin, user, wires.pin_factory()
+        from gpiozero import PWMOutputDevice
 
-    def set(self, level: float) -> None:
-        with _explained(self._pin, "lamp"):
-            self._device.value = level
+        with _explained(pin, user):
+            self._device = PWMOutputDevice(pin, frequency=hertz, pin_factory=factory)
 
     def close(self) -> None:
+        # lgpio takes a new duty only at its next cycle, and leaves a stopped pin as it was, often
+        # high. So stop first, and then write the level.
         with self._device:
+            self._device.frequency = None
             self._device.off()
 
 
-class Buzzer(Device):
-    """Silent at a duty cycle of 0, and not a TonalBuzzer, which stops its PWM.
+class Lamp(PwmPin):
+    def __init__(self, pin: int, wires: Wires) -> None:
+        super().__init__(pin, wires, "lamp", LAMP_HERTZ)
 
-    lgpio leaves a stopped pin as it was, often high. Beside the lamp's PWM, a stop can also hang
-    the thread that drives them both.
-    """
+    def set(self, level: float) -> None:
+        with _explained(self._pin, self._user):
+            self._device.value = level
+
+
+class Buzzer(PwmPin):
+    """Not a TonalBuzzer, which stops its PWM for each silence."""
 
     def __init__(self, pin: int, wires: Wires) -> None:
-        self._pin, factory = pin, wires.pin_factory()
-        from gpiozero import PWMOutputDevice
-
-        with _explained(pin, "buzzer"):
-            self._device = PWMOutputDevice(pin, frequency=RESTING_HERTZ, pin_factory=factory)
+        super().__init__(pin, wires, "buzzer", RESTING_HERTZ)
 
     def set(self, hertz: float) -> None:
         """0 is silence."""
-        with _explained(self._pin, "buzzer"):
+        with _explained(self._pin, self._user):
             if hertz:
                 self._device.frequency = hertz
                 self._device.value = 0.5
             else:
                 self._device.off()
                 self._device.frequency = RESTING_HERTZ
-
-    def close(self) -> None:
-        with self._device:
-            self._device.off()

@@ -1,6 +1,11 @@
 from itertools import groupby
+from types import SimpleNamespace
+
+import pytest
+from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hanoi_pi.exhibit.tones import disc_tone
+from hanoi_pi.hardware.pins import Buzzer, Lamp
 from tests.support.rig import Rig
 
 
@@ -58,3 +63,27 @@ def test_closing_leaves_the_lamp_dark_and_the_buzzer_silent():
         assert rig.wires.readings().hertz
         pins = [rig.wires.pin_factory().pin(number) for number in (12, 26)]
     assert [(pin.function, pin.frequency) for pin in pins] == [("input", None)] * 2
+
+
+class LgpioLikePin(MockPWMPin):
+    """As in lgPthTx.c, caught in the high half of a cycle: only a plain write moves the wire."""
+
+    high = released_high = False
+
+    def _set_state(self, value):
+        super()._set_state(value)
+        self.high = bool(value) or (self.high and self.frequency is not None)
+
+    def close(self):
+        self.released_high = self.high
+        super().close()
+
+
+@pytest.mark.parametrize(("kind", "value"), [(Lamp, 1.0), (Buzzer, 440)])
+def test_a_pin_is_low_when_it_is_let_go(kind, value):
+    factory = MockFactory(pin_class=LgpioLikePin)
+    device, pin = kind(12, SimpleNamespace(pin_factory=lambda: factory)), factory.pin(12)
+    device.set(value)
+    assert pin.high
+    device.close()
+    assert (pin.function, pin.released_high) == ("input", False)
