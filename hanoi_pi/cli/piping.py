@@ -7,10 +7,12 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import BinaryIO, TextIO
 
 from hanoi_pi.cli.errors import Failure
-from hanoi_pi.puzzle.blocks import Chunk
+from hanoi_pi.puzzle.formats import Chunk
+from hanoi_pi.puzzle.numerals import duration
 
 _PIPE_BYTES = 1 << 20  # the most that Linux allows an ordinary user, unless told otherwise
 _PIPE_WRITE_BYTES = 1 << 16  # a write locks the pipe, so a long one keeps the reader waiting
@@ -120,15 +122,11 @@ class Progress:
             self._terminal.flush()
 
     def _report(self, done: int, size: int, elapsed: float) -> str:
-        from fractions import Fraction
-
-        from hanoi_pi.cli.durations import describe
-
         report = f"{100 * done // self._moves}%, {size // 10**6:,} MB written"
         if not done:
             return report
         left = round(Fraction(elapsed) * (self._moves - done) / done)
-        return f"{report}, {describe(Fraction(max(1, left)))} left"
+        return f"{report}, {duration(Fraction(max(1, left)))} left"
 
     def _draw(self, line: str) -> None:
         with suppress(OSError):  # a line that wraps could not be drawn over

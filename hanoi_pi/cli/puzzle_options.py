@@ -1,7 +1,10 @@
 """How `solve`, `count` and `position` are told which puzzle, and how they refuse."""
 
+import re
 import sys
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from functools import wraps
 from typing import Any
 
@@ -9,14 +12,16 @@ import click
 
 from hanoi_pi.cli.errors import BadInput
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, PuzzleError, Rules, solve, tower
-from hanoi_pi.puzzle.numerals import brief, check_range, from_digits
-from hanoi_pi.puzzle.positions import count_discs, legal_position, peg_index
+from hanoi_pi.puzzle.errors import brief, check_range
+from hanoi_pi.puzzle.rules import count_discs, legal_position, peg_index
 
 DEFAULT_DISCS = 4
 _LONGEST_LINE = 200
 _DISCS = "The number of discs"
 # Not NFKC, which would also read 2² as 22.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
+# The exponent is kept short because Fraction would work out every digit of 1e999999999.
+_RATE = re.compile(r"\d+/\d+|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE)
 
 
 class PuzzleCommand(click.Command):
@@ -51,10 +56,21 @@ def parsed_by(parse: Callable[[str, str], object]) -> Callable[..., object]:
 
 
 def whole_number(text: str, what: str, low: int = 0, high: int | None = None) -> int:
-    unsigned = text[1:] if text.startswith(("+", "-")) else text
-    if not unsigned.isdecimal():
-        return check_range(text, low, high, what)
-    return check_range(from_digits(unsigned) * (-1 if text[0] == "-" else 1), low, high, what)
+    number = int(Decimal(text)) if re.fullmatch(r"[-+]?\d+", text) else text
+    return check_range(number, low, high, what)
+
+
+def parse_rate(text: str) -> Fraction:
+    try:
+        rate = Fraction(text) if _RATE.fullmatch(text) else None
+    except (ValueError, ZeroDivisionError):
+        rate = None
+    if not rate:
+        raise PuzzleError(
+            f"--rate must be moves a second, above 0, such as 2, 0.5, 1/3 or 1e9; "
+            f"not {brief(text)}."
+        )
+    return rate
 
 
 def _peg_count(text: str, option: str) -> int:

@@ -5,10 +5,17 @@ import sys
 import click
 
 from hanoi_pi.cli.piping import is_terminal, write_out
-from hanoi_pi.cli.puzzle_options import PuzzleCommand, parsed_by, puzzle_options, whole_number
+from hanoi_pi.cli.puzzle_options import (
+    PuzzleCommand,
+    parse_rate,
+    parsed_by,
+    puzzle_options,
+    whole_number,
+)
 from hanoi_pi.puzzle import PuzzleError, Solution, digits
+from hanoi_pi.puzzle.errors import brief
 from hanoi_pi.puzzle.formats import FORMATS, LANGUAGES, Excerpt, chunks, position_line
-from hanoi_pi.puzzle.numerals import brief
+from hanoi_pi.puzzle.numerals import duration
 
 _ABOUT_N = "N is 1 to 10000, or - to read it from standard input. It defaults to 4."
 _NUMBER = parsed_by(whole_number)
@@ -50,12 +57,10 @@ def count(solution: Solution, rate: str | None) -> None:
     """Print how many moves a puzzle of N discs takes."""
     text = digits(solution.length) + "\n"
     if rate is not None:
-        from hanoi_pi.cli.durations import describe, parse_rate
-
         rate = rate.strip()
         speed = parse_rate(rate)
         unit = "move" if speed == 1 else "moves"
-        text += f"At {rate} {unit} a second, that takes {describe(solution.length / speed)}.\n"
+        text += f"At {rate} {unit} a second, that takes {duration(solution.length / speed)}.\n"
     write_out([(text.encode(), 0)])
     _remark_if_unproved(solution)
 

@@ -12,11 +12,9 @@ The names below are the library; the modules that hold them are internal.
 from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
 from hanoi_pi.puzzle.formats import render
 from hanoi_pi.puzzle.numerals import digits
-from hanoi_pi.puzzle.positions import MAX_DISCS, PEG_NAMES, Position, tower
-from hanoi_pi.puzzle.rules import Move, Rules, apply_move
-from hanoi_pi.puzzle.solution import Call, Solution, solve
+from hanoi_pi.puzzle.rules import MAX_DISCS, PEG_NAMES, Move, Position, Rules, apply_move, tower
+from hanoi_pi.puzzle.solution import Call, Solution, solve, textbook_moves
 from hanoi_pi.puzzle.stepper import Event, Stepper
-from hanoi_pi.puzzle.textbook import textbook_moves
 
 __all__ = [
     "MAX_DISCS",

@@ -1,45 +1,45 @@
-"""Whole numbers of any size, as text and back."""
+"""Numbers and durations of any size, as text."""
 
-from hanoi_pi.puzzle.errors import PuzzleError
+from decimal import Decimal
+from fractions import Fraction
 
-# Python's limit on converting digits can be set as low as 640, and is not ours to change.
-_CHUNK_DIGITS = 600
-_CHUNK: int = 10**_CHUNK_DIGITS
+YEAR = 31_557_600  # seconds in 365.25 days
+_UNITS = (("year", YEAR), ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+_LARGE_NUMBERS = (("trillion", 10**12), ("billion", 10**9), ("million", 10**6))
 
 
 def digits(n: int) -> str:
     """`n` in decimal. Unlike `str`, this does not stop at 4,300 digits."""
-    if n < 0:
-        return "-" + digits(-n)
-    chunks = []
-    while n >= _CHUNK:
-        n, low = divmod(n, _CHUNK)
-        chunks.append(str(low).zfill(_CHUNK_DIGITS))
-    return str(n) + "".join(reversed(chunks))
+    return str(Decimal(n))
 
 
-def from_digits(text: str) -> int:
-    """The number that a run of decimal digits spells, however long it is."""
-    if not text.isdecimal():
-        raise PuzzleError(f"{brief(text)} is not a whole number; use digits only.")
-    number = 0
-    for at in range(0, len(text), _CHUNK_DIGITS):
-        chunk = text[at : at + _CHUNK_DIGITS]
-        number = number * 10 ** len(chunk) + int(chunk)
-    return number
+def duration(seconds: Fraction) -> str:
+    """A duration of any size, to two units or three figures."""
+    if Fraction(_three_figures(seconds)) < 60:
+        figures = _three_figures(seconds).normalize()
+        return _counted(f"{figures:f}" if figures >= 1 else f"{figures:g}", "second")
+    years = seconds / YEAR
+    rounded = _three_figures(years)
+    if rounded >= 10**15:
+        return f"about {rounded:.2e} years"
+    for name, size in _LARGE_NUMBERS:
+        if rounded >= size:
+            return f"{int(years):,} years (about {(rounded / size).normalize():f} {name} years)"
+    return _two_units(round(seconds))
 
 
-def brief(value: object) -> str:
-    """`value` as it should appear in a one-line message."""
-    if isinstance(value, list | tuple | dict):
-        return f"a {type(value).__name__}"
-    text = digits(value) if isinstance(value, int) else repr(value)
-    return text if len(text) <= 40 else f"{text[:18]}...{text[-18:]}"
+def _three_figures(value: Fraction) -> Decimal:
+    return Decimal(f"{Decimal(value.numerator) / value.denominator:.2e}")
 
 
-def check_range(value: object, low: int, high: int | None, what: str) -> int:
-    """`value`, if it is a whole number from `low` to `high`."""
-    if type(value) is int and low <= value and (high is None or value <= high):
-        return value
-    bounds = f"{low} up" if high is None else f"{low} to {brief(high)}"
-    raise PuzzleError(f"{what} must be a whole number from {bounds}, not {brief(value)}.")
+def _two_units(seconds: int) -> str:
+    parts: list[tuple[int, str]] = []
+    for name, size in _UNITS:
+        count, seconds = divmod(seconds, size)
+        if count or parts:
+            parts.append((count, name))
+    return " ".join(_counted(f"{count:,}", name) for count, name in parts[:2] if count)
+
+
+def _counted(count: str, unit: str) -> str:
+    return f"{count} {unit}" if count == "1" else f"{count} {unit}s"

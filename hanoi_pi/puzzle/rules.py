@@ -1,11 +1,87 @@
-"""Moves, and the rules that allow them."""
+"""Pegs, discs, where they stand, and the rules by which they move."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
-from hanoi_pi.puzzle.numerals import brief
-from hanoi_pi.puzzle.positions import PEG_NAMES, Position, Stacks, peg_index
+from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError, brief, check_range
+
+MAX_DISCS = 10_000
+PEG_NAMES = "ABCDEFGH"
+
+Position = tuple[tuple[int, ...], ...]
+"""The discs on each peg, bottom first. Disc 1 is the smallest."""
+
+Stacks = Sequence[Sequence[int]]
+"""A position as a caller may give it: lists will do."""
+
+
+def tower(discs: int, peg: int | str = 0, pegs: int = 3) -> Position:
+    """The position with every disc on `peg`, given as an index from 0 or as a letter."""
+    check_range(discs, 1, MAX_DISCS, "The number of discs")
+    check_range(pegs, 3, len(PEG_NAMES), "The number of pegs")
+    home = peg_index(peg, pegs)
+    return tuple(tuple(range(discs, 0, -1)) if each == home else () for each in range(pegs))
+
+
+def peg_index(peg: int | str, pegs: int) -> int:
+    """The index of a peg that is given as an index, or as a letter in either case."""
+    if type(peg) is int and 0 <= peg < pegs:
+        return peg
+    names = list(PEG_NAMES[:pegs])
+    if isinstance(peg, str) and peg.upper() in names:
+        return names.index(peg.upper())
+    indexes = "" if isinstance(peg, str) else f" (0 to {pegs - 1})"
+    raise PuzzleError(f"There is no peg {brief(peg)}; the pegs are A to {names[-1]}{indexes}.")
+
+
+def legal_position(stacks: object) -> Position:
+    """`stacks` as a Position, if it holds discs 1 to n once each and none on a smaller one."""
+    if not isinstance(stacks, list | tuple) or not all(
+        isinstance(stack, list | tuple) for stack in stacks
+    ):
+        raise PuzzleError("A position is a list of pegs, each bottom first: [[5,2,1],[],[4,3]].")
+    check_range(len(stacks), 3, len(PEG_NAMES), "The number of pegs")
+    position = tuple(map(tuple, stacks))
+    count = check_range(count_discs(position), 1, MAX_DISCS, "The number of discs")
+    seen = set()
+    for name, stack in zip(PEG_NAMES, position, strict=False):
+        below = count + 1
+        for disc in stack:
+            if type(disc) is not int or not 1 <= disc <= count:
+                raise PuzzleError(
+                    f"Peg {name} holds {brief(disc)}; number the discs 1 to {count}, with no gaps."
+                )
+            if disc in seen:
+                raise PuzzleError(f"Disc {disc} appears twice; list each disc once.")
+            if disc > below:
+                raise PuzzleError(
+                    f"Disc {disc} lies on the smaller disc {below} on peg {name}; "
+                    "list each peg bottom first, from large to small."
+                )
+            seen.add(disc)
+            below = disc
+    return position
+
+
+def count_discs(position: Stacks) -> int:
+    return sum(map(len, position))
+
+
+def places_of(position: Position) -> bytes:
+    """The peg of each disc, smallest first."""
+    places = bytearray(count_discs(position))
+    for peg, stack in enumerate(position):
+        for disc in stack:
+            places[disc - 1] = peg
+    return bytes(places)
+
+
+def position_of(places: Sequence[int], pegs: int) -> Position:
+    stacks: list[list[int]] = [[] for _ in range(pegs)]
+    for disc in range(len(places), 0, -1):
+        stacks[places[disc - 1]].append(disc)
+    return tuple(map(tuple, stacks))
 
 
 class Move(NamedTuple):

@@ -6,18 +6,19 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from hanoi_pi.puzzle import search, three_pegs
-from hanoi_pi.puzzle.errors import PuzzleError
-from hanoi_pi.puzzle.numerals import brief, check_range
-from hanoi_pi.puzzle.positions import (
+from hanoi_pi.puzzle.errors import PuzzleError, brief, check_range
+from hanoi_pi.puzzle.rules import (
     PEG_NAMES,
+    Move,
     Position,
+    Rules,
     Stacks,
     count_discs,
     legal_position,
     places_of,
     position_of,
+    rules_for,
 )
-from hanoi_pi.puzzle.rules import Move, Rules, rules_for
 from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand, length_of, other_pegs, walk
 
 _OPENING_DISCS = 64
@@ -198,3 +199,12 @@ def _plan(start: bytes, goal: bytes, pegs: int, rules: Rules) -> Sequence[Step]:
     if pegs == 3:
         return three_pegs.plan(start[:discs], goal[:discs], rules)
     return search.plan(start, goal, pegs)
+
+
+def textbook_moves(n: int, source: int = 0, target: int = 2) -> Iterator[Move]:
+    """n-1 discs aside, the largest across, n-1 discs back on top."""
+    if n > 0:
+        spare = 3 - source - target
+        yield from textbook_moves(n - 1, source, spare)
+        yield Move(n, source, target)
+        yield from textbook_moves(n - 1, spare, target)

@@ -4,8 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from hanoi_pi.puzzle.errors import IllegalMove
-from hanoi_pi.puzzle.positions import Stacks, count_discs, legal_position, peg_index, tower
-from hanoi_pi.puzzle.rules import Move, Rules, apply_move
+from hanoi_pi.puzzle.rules import (
+    Move,
+    Rules,
+    Stacks,
+    apply_move,
+    count_discs,
+    legal_position,
+    peg_index,
+    tower,
+)
 from hanoi_pi.puzzle.solution import solve
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from math import comb
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.lengths import frame_stewart, three_peg_lengths
 from hanoi_pi.puzzle.rules import Move, Rules, joins
 
 
@@ -27,6 +27,12 @@ Step = Move | Transfer
 
 Hop = tuple[int, int]
 
+# A table of every height would fill 20 MB, so it is kept a few pages at a time.
+_PAGE = 128
+
+_Pair = tuple[int, int]
+"""Moves to a peg that a disc reaches in one hop, and to one that takes two."""
+
 
 def other_pegs(pegs: Iterable[int], source: int, target: int) -> tuple[int, ...]:
     return tuple(peg for peg in sorted(pegs) if peg != source and peg != target)
@@ -48,8 +54,8 @@ def length_of(step: Step) -> int:
     if isinstance(step, Move):
         return 1
     if len(step.spares) > 1:
-        return frame_stewart(step.discs, len(step.spares) + 2)[0]
-    near, far = three_peg_lengths(step.rules, step.discs)
+        return _frame_stewart(step.discs, len(step.spares) + 2)[0]
+    near, far = _three_peg_lengths(step.rules, step.discs)
     return near if joins(step.rules, step.source, step.target) else far
 
 
@@ -83,7 +89,7 @@ def _frame_stewart_steps(transfer: Transfer) -> tuple[Step, ...]:
     """The small discs go aside, the large ones cross without that peg, the small ones follow."""
     smallest, largest, source, target, spares, rules = transfer
     pegs = (source, target, *spares)
-    top = smallest + frame_stewart(transfer.discs, len(pegs))[1] - 1
+    top = smallest + _frame_stewart(transfer.discs, len(pegs))[1] - 1
     aside = spares[0]
     return (
         Transfer(smallest, top, source, aside, other_pegs(pegs, source, aside), rules),
@@ -131,3 +137,51 @@ def walk(
                 break
         else:
             stack.pop()
+
+
+def _three_peg_lengths(rules: Rules, discs: int) -> _Pair:
+    page, line = divmod(discs, _PAGE)
+    return _page(rules, page)[line]
+
+
+def _one_disc_taller(rules: Rules, near: int, far: int) -> _Pair:
+    if rules is Rules.ADJACENT:
+        return near + far + 1, 3 * far + 2
+    if rules is Rules.CYCLIC:
+        return 2 * far + 1, 2 * far + near + 2
+    return (2 * near + 1,) * 2
+
+
+@lru_cache(maxsize=6)
+def _page(rules: Rules, page: int) -> list[_Pair]:
+    lines = [_top_of_page(rules, page)]
+    while len(lines) < _PAGE:
+        lines.append(_one_disc_taller(rules, *lines[-1]))
+    return lines
+
+
+@cache
+def _top_of_page(rules: Rules, page: int) -> _Pair:
+    if page == 0:
+        return 0, 0
+    pair = _top_of_page(rules, page - 1)
+    for _ in range(_PAGE):
+        pair = _one_disc_taller(rules, *pair)
+    return pair
+
+
+@lru_cache(maxsize=4096)
+def _frame_stewart(discs: int, pegs: int) -> tuple[int, int]:
+    """The number of moves on four or more pegs, and how many small discs to set aside first.
+
+    The discs fall into tiers: each of the comb(t + pegs - 3, t) discs of tier t moves 2**t times.
+    Those set aside travel twice, so they make up the part of each tier that a tier lower can hold.
+    """
+    length = aside = tier = lower_tier_size = 0
+    while discs:
+        tier_size = min(discs, comb(tier + pegs - 3, tier))
+        length += tier_size << tier
+        aside += min(tier_size, lower_tier_size)
+        discs -= tier_size
+        tier, lower_tier_size = tier + 1, tier_size
+    return length, aside

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from hanoi_pi.puzzle import (
     PEG_NAMES,
     PuzzleError,
-    blocks,
     formats,
     render,
     solve,
@@ -135,7 +134,7 @@ def test_every_format_tells_the_same_moves(solution, block_bytes, data):
     def lines(format):
         with pytest.MonkeyPatch.context() as patch:  # so that blocks end, and the cache fills
             patch.setattr(formats, "_BLOCK_BYTES", block_bytes)
-            patch.setattr(blocks, "_CACHE_BYTES", 5000)
+            patch.setattr(formats, "_CACHE_BYTES", 5000)
             chunks = list(formats.chunks(formats.Excerpt.of(solution, skip, limit), format, "en"))
         assert sum(count for _, count in chunks) == len(moves)
         return b"".join(chunk for chunk, _ in chunks).decode().splitlines()

@@ -1,18 +1,15 @@
 import sys
-from decimal import Decimal
 
 import pytest
 
+from hanoi_pi.cli.puzzle_options import whole_number
 from hanoi_pi.puzzle import digits
-from hanoi_pi.puzzle.numerals import from_digits
 
 
-@pytest.mark.parametrize(
-    "number", [0, 7, 10**600 - 1, 10**600, 10**1200 + 1, 3**10_000], ids=int.bit_length
-)
-def test_numbers_of_any_size_go_out_and_come_back(number):
+@pytest.mark.parametrize("zeros", [0, 1, 600, 4300, 10_000])
+def test_numbers_of_any_size_go_out_and_come_back(zeros):
     limit = sys.get_int_max_str_digits()
-    assert digits(number) == str(Decimal(number))
-    assert digits(-number) == str(Decimal(-number))
-    assert from_digits(digits(number)) == number
+    number, text = 7 * 10 ** (zeros + 1) + 3, "7" + "0" * zeros + "3"
+    assert (digits(number), digits(-number)) == (text, "-" + text)
+    assert whole_number(text, "K") == number
     assert sys.get_int_max_str_digits() == limit
