@@ -12,7 +12,7 @@ import time
 from datetime import UTC, date, timedelta
 from pathlib import Path
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.statistics.batch import Batch, Hour
 from hanoi_pi.statistics.figures import Figures

@@ -1,6 +1,6 @@
 """What the outside hears of a show or a game: EVENT lines and tones."""
 
-from hanoi_pi.exhibit.effects import Announcement, Effect
+from hanoi_pi.exhibit.events import Announcement, Effect
 from hanoi_pi.exhibit.state import Finale
 from hanoi_pi.exhibit.tones import FANFARE, GRAND_FANFARE, disc_tone
 from hanoi_pi.puzzle import PEG_NAMES, Move

@@ -1,6 +1,7 @@
-"""What the world tells the exhibit."""
+"""Events, which the world tells the exhibit, and effects, which it asks of the world."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from hanoi_pi.exhibit.commands import Command
 from hanoi_pi.exhibit.faults import Fault, FaultCode
@@ -19,6 +20,14 @@ class Press:
 
 
 @dataclass(frozen=True)
+class Noise:
+    """A pulse on a button's wire, too short to be a press."""
+
+    button: str
+    seconds: float
+
+
+@dataclass(frozen=True)
 class WallClock:
     unix: float
     trusted: bool
@@ -32,4 +41,43 @@ class Health:
     fault: Fault | None
 
 
-Event = Tick | Press | Command | WallClock | Health
+Event = Tick | Press | Noise | Command | WallClock | Health
+
+Outcome = Literal["finished", "helped", "abandoned"]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The one line that answers a command."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """An EVENT line for show control."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Tone:
+    hertz: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A show or a game that has ended. A finished game was won; a helped one the solver ended."""
+
+    kind: Literal["show", "game"]
+    outcome: Outcome
+    discs: int
+    moves: int
+    """Made by the visitor in a game, and by the solver in a show. May exceed 64 bits."""
+    best: int
+    """The fewest moves that solve the puzzle. May exceed 64 bits."""
+    seconds: float
+
+
+Effect = Reply | Announcement | Tone | Visit

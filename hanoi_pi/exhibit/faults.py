@@ -16,6 +16,9 @@ class FaultCode(StrEnum):
     CLOCK = "clock"
     STATISTICS = "statistics"
     WEB = "web"
+    POWER = "power"
+    PLUGIN = "plugin"
+    STAFF_STORE = "staff-store"
 
 
 DEVICE_FAULTS = frozenset(

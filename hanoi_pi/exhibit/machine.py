@@ -6,8 +6,7 @@ from typing import Literal
 
 from hanoi_pi.exhibit import finale, idle, play, show
 from hanoi_pi.exhibit.commands import Command, Verb
-from hanoi_pi.exhibit.effects import Effect, Reply
-from hanoi_pi.exhibit.events import Event, Health, Press, WallClock
+from hanoi_pi.exhibit.events import Effect, Event, Health, Press, Reply, WallClock
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Attract, Finale, Play, Result, Show, State

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from hanoi_pi.exhibit import announcements, finale, idle, show, tones
-from hanoi_pi.exhibit.effects import Outcome, Visit
+from hanoi_pi.exhibit.events import Outcome, Visit
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Play, Result, State
 from hanoi_pi.puzzle import (

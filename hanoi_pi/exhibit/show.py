@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 
 from hanoi_pi.exhibit import announcements, finale, idle, playback
-from hanoi_pi.exhibit.effects import Effect, Outcome, Visit
+from hanoi_pi.exhibit.events import Effect, Outcome, Visit
 from hanoi_pi.exhibit.pace import pace_for
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Result, Show, State
 from hanoi_pi.puzzle import Solution

@@ -5,7 +5,7 @@ from enum import StrEnum
 from math import inf
 from typing import ClassVar, Literal
 
-from hanoi_pi.exhibit.effects import Effect
+from hanoi_pi.exhibit.events import Effect
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options, PuzzleSettings
 from hanoi_pi.exhibit.playback import Playback

@@ -1,6 +1,6 @@
 """What the buzzer plays."""
 
-from hanoi_pi.exhibit.effects import Tone
+from hanoi_pi.exhibit.events import Tone
 
 HIGHEST_HERTZ = 1760.0
 OCTAVES = 3

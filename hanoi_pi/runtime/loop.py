@@ -9,8 +9,7 @@ from typing import Any
 
 from hanoi_pi.control.remote import ENDED, Vitals
 from hanoi_pi.exhibit.commands import Command, CommandError, Verb, parse_command
-from hanoi_pi.exhibit.effects import Announcement, Reply, Tone, Visit
-from hanoi_pi.exhibit.events import Event, Press, Tick, WallClock
+from hanoi_pi.exhibit.events import Announcement, Event, Press, Reply, Tick, Tone, Visit, WallClock
 from hanoi_pi.exhibit.machine import next_deadline, step
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.exhibit.status import status

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.exhibit.effects import Tone
+from hanoi_pi.exhibit.events import Tone
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.hardware.interfaces import Wires

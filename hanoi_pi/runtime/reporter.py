@@ -3,7 +3,7 @@
 from collections import Counter
 from math import inf
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.fault_log import FaultLog

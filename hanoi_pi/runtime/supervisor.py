@@ -14,18 +14,29 @@ Report = Callable[[Health], None]
 
 
 class Supervised(Generic[D]):
-    def __init__(self, code: FaultCode, open_device: Callable[[], D], report: Report) -> None:
+    def __init__(
+        self, code: FaultCode, open_device: Callable[[], D] | None, report: Report
+    ) -> None:
         self._code, self._open_device, self._report = code, open_device, report
         self._device: D | None = None
         self._fault: Fault | None = None
+        self._keys: object = None
 
     @property
     def is_open(self) -> bool:
         return self._device is not None
 
+    def configure(self, keys: object, open_device: Callable[[], D] | None) -> None:
+        """Closes the device if its keys have changed. Without `open_device`, none is fitted."""
+        if keys != self._keys or open_device is None:
+            self.close()
+        self._keys, self._open_device = keys, open_device
+        if open_device is None:
+            self._tell(None)
+
     def maintain(self, exercise: Callable[[D], object] = lambda device: None) -> None:
         """Opens the device if need be. A fault ends only once `exercise` has worked too."""
-        if self._device is None:
+        if self._device is None and self._open_device:
             try:
                 self._device = self._open_device()
             except Exception as error:

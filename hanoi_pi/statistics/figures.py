@@ -3,7 +3,7 @@
 from operator import add
 from typing import NamedTuple
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 
 # No real visit comes near this, and sums of such values stay within SQLite's 64 bits.
 MOST_PER_VISIT = 2**31

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date, datetime, tzinfo
 from pathlib import Path
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.statistics.batch import Batch, Hour
 from hanoi_pi.statistics.database import DamagedError, StatisticsError

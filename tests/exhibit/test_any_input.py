@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from hanoi_pi.exhibit import transitions
 from hanoi_pi.exhibit.commands import parse_command
-from hanoi_pi.exhibit.effects import Announcement, Reply, Visit
-from hanoi_pi.exhibit.events import Press, Tick
+from hanoi_pi.exhibit.events import Announcement, Press, Reply, Tick, Visit
 from hanoi_pi.exhibit.machine import initial, next_deadline, step
 from hanoi_pi.exhibit.options import Options, PlaySettings, PuzzleSettings, ShowSettings
 from hanoi_pi.exhibit.status import status

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 
 SHOW = Visit("show", "finished", discs=4, moves=15, best=15, seconds=15.0)
 NOON = datetime(2026, 5, 2, 12, tzinfo=UTC).timestamp()

@@ -11,7 +11,7 @@ from hanoi_pi.statistics.reading import read_summary
 KILLER = """
 import os, random, select, signal, sys
 from pathlib import Path
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.statistics.reading import read_summary
 from hanoi_pi.statistics.recorder import Recorder
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from hanoi_pi.exhibit.effects import Visit
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.statistics import database, recorder
 from hanoi_pi.statistics.batch import MAX_HOURS
