@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.app.assembly import Exhibit
+from hanoi_pi.app.exhibit import Exhibit
 from hanoi_pi.app.page import Page
 from hanoi_pi.app.process import Signals
 from hanoi_pi.cli.errors import BadInput, Failure

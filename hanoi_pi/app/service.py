@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from hanoi_pi.app.assembly import Exhibit
+from hanoi_pi.app.exhibit import Exhibit
 from hanoi_pi.app.page import Page
 from hanoi_pi.app.process import Signals, settle_memory
 from hanoi_pi.config import fallback, places
@@ -21,7 +21,7 @@ from hanoi_pi.hardware.pins import Buzzer, Lamp
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.serial_link import open_port
 from hanoi_pi.runtime.clock import SystemClock
-from hanoi_pi.runtime.notify import Notifier
+from hanoi_pi.runtime.reporter import Notifier
 
 log = logging.getLogger("hanoi_pi")
 

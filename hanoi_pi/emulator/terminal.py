@@ -5,11 +5,12 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import lru_cache
 from typing import Any
 
-from hanoi_pi.emulator.terminal_picture import Painter
-from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.emulator.workbench import Readings, Workbench
 from hanoi_pi.hardware.pin_settings import START_BUTTON
+from hanoi_pi.scenes.view import View
 
 FRAME_SECONDS = 1 / 30
 STALL_SECONDS = 0.3
@@ -90,3 +91,98 @@ class TerminalView(ExitStack):
         elif button := self._keys.get(key):
             self._workbench.hold(button, True)
             self._workbench.hold(button, False)
+
+
+MARGIN = 2
+ROWS_OF_TEXT = 6
+UNLIT = bytes([58, 52, 52])
+BLACK = bytes(3)
+LONGEST_TOTAL = 24
+
+
+class Painter:
+    def __init__(self, terminal: Any) -> None:
+        """`terminal` is a `blessed.Terminal`."""
+        self._terminal = terminal
+        unicode = sys.stdout.encoding.lower().startswith("utf")
+        self._lit, self._unlit = "●·" if unicode else "#."
+        self._halves = " ▀▄█" if unicode else " '.:"
+        colors = terminal.number_of_colors
+        self._ink = lru_cache(512)(lambda rgb: terminal.color_rgb(*rgb) if colors else "")
+        self._paper = lru_cache(512)(lambda rgb: terminal.on_color_rgb(*rgb) if colors else "")
+        self._leds = lru_cache(maxsize=1)(self._panel)
+
+    def lines(self, workbench: Workbench, status: dict[str, Any]) -> list[str]:
+        terminal, indent = self._terminal, " " * MARGIN
+        room = max(1, terminal.width - 2 * MARGIN)
+        pegs = len(workbench.buttons) - 1
+        keys = "space: start" + f"   1-{pegs}: pegs" * bool(pegs) + "   q: quit"
+        faults = [f"{fault['message']} {fault['remedy']}" for fault in status["faults"]]
+        lines = [
+            "",
+            indent
+            + terminal.bold("Tower of Hanoi")
+            + "   "
+            + _progress(status)[: max(0, room - 17)],
+            "",
+            *self._leds(workbench.view(), terminal.width, terminal.height),
+            "",
+            indent + (keys + _outputs(workbench.readings()))[:room],
+            *(
+                indent + terminal.yellow(line)
+                for text in faults
+                for line in terminal.wrap(text, room)
+            ),
+        ]
+        return lines[: terminal.height]
+
+    def _panel(self, view: View, columns: int, rows: int) -> list[str]:
+        leds = [view.rgb[n : n + 3] for n in range(0, len(view.rgb), 3)]
+        grid = [leds[n : n + view.width] for n in range(0, len(leds), view.width)]
+        if MARGIN + 2 * view.width <= columns and view.height + ROWS_OF_TEXT <= rows:
+            return [self._dots(row) for row in grid]
+        if len(grid) % 2:
+            grid.append([BLACK] * view.width)
+        needed = view.width, len(grid) // 2 + ROWS_OF_TEXT
+        if needed[0] > columns or needed[1] > rows:
+            return [f"Enlarge the window to {needed[0]}x{needed[1]} to see the panel."[:columns]]
+        indent = " " * min(MARGIN, columns - view.width)
+        return [indent + self._blocks(*pair) for pair in zip(grid[0::2], grid[1::2], strict=True)]
+
+    def _dots(self, row: list[bytes]) -> str:
+        # Each is placed by itself, since a Japanese terminal draws a dot two columns wide.
+        terminal = self._terminal
+        cells = (
+            (terminal.move_x(MARGIN + 2 * x) or " ")
+            + (self._ink(UNLIT) + self._unlit if led == BLACK else self._ink(led) + self._lit)
+            for x, led in enumerate(row)
+        )
+        return "".join([*cells, self._terminal.normal])
+
+    def _blocks(self, upper: list[bytes], lower: list[bytes]) -> str:
+        cells = []
+        for top, bottom in zip(upper, lower, strict=True):
+            shape = (top != BLACK) + 2 * (bottom != BLACK)
+            two_colors = shape == 3 and top != bottom and self._terminal.number_of_colors
+            paper = self._paper(bottom if two_colors else BLACK)
+            ink = self._ink(bottom if top == BLACK else top)
+            cells.append(paper + ink + self._halves[1 if two_colors else shape])
+        return "".join([*cells, self._terminal.normal])
+
+
+def _progress(status: dict[str, Any]) -> str:
+    mode, moves, total = status["mode"], status["moves"], status["total"]
+    if mode in ("attract", "closed"):
+        return f"{mode}, {status['discs']} disc{'s' * (status['discs'] > 1)}"
+    if mode == "play" or (mode == "finale" and total != str(moves)):
+        return f"{mode}, {moves} made; the best is {total}"
+    return f"{mode}, move {moves}" + f" of {total}" * (len(total) <= LONGEST_TOTAL)
+
+
+def _outputs(readings: Readings) -> str:
+    text = ""
+    if readings.lamp is not None:
+        text += f"   lamp [{'=' * round(5 * readings.lamp**0.5):5}]"
+    if readings.hertz is not None:
+        text += f"   buzzer {readings.hertz:.0f} Hz" if readings.hertz else "   buzzer silent"
+    return text

@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.emulator.clock import VirtualClock
+from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
@@ -18,9 +20,8 @@ from hanoi_pi.hardware.interfaces import Device, Display, Wires
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.loop import Halt, Inbox, Loop, Parts
-from hanoi_pi.runtime.notify import Notifier
 from hanoi_pi.runtime.outputs import Outputs
-from hanoi_pi.runtime.reporter import Reporter
+from hanoi_pi.runtime.reporter import Notifier, Reporter
 from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.runtime.supervisor import Supervised
 from hanoi_pi.statistics.recorder import Recorder
@@ -91,3 +92,24 @@ class Exhibit(ExitStack):
     def halt(self) -> None:
         """Safe on any thread, and in a signal handler."""
         self._inbox.put(Halt())
+
+
+class VirtualExhibit(Exhibit):
+    def __init__(
+        self, settings: Settings, clock: VirtualClock | None = None, stats_path: Path | None = None
+    ) -> None:
+        self.clock = clock or VirtualClock()
+        self.wires = EmulatedWires(settings, self.clock)
+        super().__init__(settings, self.wires, self.clock, stats_path=stats_path)
+
+    def wait(self, seconds: float) -> None:
+        """Turns the loop wherever the real one would wake."""
+        until = self.clock.now() + seconds
+        self.loop.turn()
+        while self.clock.now() < until:
+            self.clock.advance(min(until, self.loop.deadline))
+            self.loop.turn()
+
+    def tap(self, button: str) -> None:
+        self.wires.hold(button, True)
+        self.wires.hold(button, False)
