@@ -5,12 +5,21 @@ from contextlib import suppress
 
 from aiohttp import hdrs, web
 
-from hanoi_pi.control.remote import Remote
+from hanoi_pi.control.remote import Remote, Vitals
 from hanoi_pi.exhibit.commands import MAX_LINE_BYTES
+from hanoi_pi.exhibit.faults import DEVICE_FAULTS
 from hanoi_pi.web.guard import Guard, answer
-from hanoi_pi.web.health import ailments
 
 REPLY_SECONDS = 5.0
+
+
+def health_problems(vitals: Vitals) -> list[str]:
+    stalled = [] if vitals.drawing else ["loop: The exhibit is not drawing. Restart it."]
+    return stalled + [
+        f"{fault['code']}: {fault['message']} {fault['remedy']}"
+        for fault in vitals.status["faults"]
+        if fault["code"] in DEVICE_FAULTS
+    ]
 
 
 class Api:
@@ -27,7 +36,7 @@ class Api:
         ]
 
     async def _health(self, request: web.Request) -> web.Response:
-        wrong = ailments(self._remote.vitals())
+        wrong = health_problems(self._remote.vitals())
         return answer("\n".join(wrong), 503) if wrong else answer("ok")
 
     async def _metrics(self, request: web.Request) -> web.Response:

@@ -4,12 +4,14 @@ import asyncio
 import json
 import struct
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hanoi_pi.control.remote import Remote, Vitals
-from hanoi_pi.emulator.workbench import Readings, Workbench
+from hanoi_pi import __version__
+from hanoi_pi.control.remote import Vitals
+from hanoi_pi.emulator.workbench import Readings
 from hanoi_pi.scenes.view import View
+from hanoi_pi.web.backend import Backend
 
 EMULATOR_FPS = 60
 STAFF_FPS = 30
@@ -42,12 +44,8 @@ class Mailbox:
 class Feed:
     """With no page open it neither wakes nor looks at the exhibit."""
 
-    def __init__(
-        self, remote: Remote, view: Callable[[], View], workbench: Workbench | None
-    ) -> None:
-        self._remote = remote
-        self._view = view
-        self._workbench = workbench
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self._mailboxes: set[Mailbox] = set()
         self._sent: dict[str, Message] = {}
         self._news = asyncio.Event()
@@ -78,7 +76,7 @@ class Feed:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         # A little over the loop's own rate, or the two would beat and drop frames.
-        fastest = 1.2 * (EMULATOR_FPS if self._workbench else STAFF_FPS)
+        fastest = 1.2 * (EMULATOR_FPS if self._backend.workbench else STAFF_FPS)
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(PULSE_SECONDS if self._mailboxes else None):
@@ -90,17 +88,36 @@ class Feed:
                 await asyncio.sleep(max(1 / fastest, self.pages / FRAMES_A_SECOND))
 
     def _publish(self) -> None:
+        backend = self._backend
         messages: dict[str, Message] = {
-            "frame": _frame(self._view()),
-            "state": _state(self._remote.vitals()),
+            "setup": _setup(backend),
+            "frame": _frame(backend.view()),
+            "state": _state(backend.remote.vitals()),
         }
-        if self._workbench:
-            messages["readings"] = _readings(self._workbench.readings())
+        if workbench := backend.workbench:
+            messages["readings"] = _readings(workbench.readings())
         for topic, message in messages.items():
             if message != self._sent.get(topic):
                 for mailbox in self._mailboxes:
                     mailbox.put(topic, message)
         self._sent = messages
+
+
+def _setup(backend: Backend) -> str:
+    settings, workbench = backend.settings, backend.workbench
+    return json.dumps(
+        {
+            "type": "setup",
+            "version": __version__,
+            "title": settings.show.title,
+            "driver": settings.display.driver,
+            "discs": settings.puzzle.discs,
+            "buttons": list(workbench.buttons if workbench else settings.buttons.pins),
+            "locked": settings.web.token_file is not None,
+            "workbench": workbench
+            and {"devices": list(workbench.devices), "canScramble": workbench.can_scramble},
+        }
+    )
 
 
 def _frame(view: View) -> bytes:

@@ -5,10 +5,12 @@ import hmac
 import ipaddress
 import re
 import socket
-from collections.abc import Iterable
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
+
+from hanoi_pi.config.settings import WebSettings
+from hanoi_pi.config.token import read_token
 
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 SAFETY_HEADERS = {
@@ -34,15 +36,22 @@ async def add_safety_headers(request: web.Request, response: web.StreamResponse)
 
 
 class Guard:
-    def __init__(self, token: str | None, hostnames: Iterable[str]) -> None:
-        self._digest = None if token is None else _digest(token)
+    def __init__(self, listening_as: str) -> None:
+        self._locked = True
+        self._digest = b""
         own = socket.gethostname()
         short = own.partition(".")[0]
-        names = ("localhost", own, short, f"{short}.local", *hostnames)
-        self._names = {name.lower().rstrip(".") for name in names}
+        self._own_names = ("localhost", own, short, f"{short}.local", listening_as)
+        self._names: set[str] = set()
+
+    def configure(self, settings: WebSettings) -> None:
+        """After a TokenError the former token stays in force. With none, nobody gets in."""
+        self._names = {name.lower().rstrip(".") for name in self._own_names + settings.hostnames}
+        self._locked = settings.token_file is not None
+        self._digest = _digest(read_token(settings.token_file)) if settings.token_file else b""
 
     def accepts(self, token: str) -> bool:
-        return self._digest is None or hmac.compare_digest(self._digest, _digest(token))
+        return not self._locked or hmac.compare_digest(self._digest, _digest(token))
 
     def accepts_bearer(self, request: web.Request) -> bool:
         scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")

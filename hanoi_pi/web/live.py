@@ -2,15 +2,15 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
+from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.connections import Connection, connection_of
 from hanoi_pi.web.feed import Feed, Mailbox
 from hanoi_pi.web.guard import Guard, answer
-from hanoi_pi.web.hands import Hands
 
 MAX_PAGES = 100
 MAX_MESSAGE_BYTES = 8192
@@ -20,15 +20,12 @@ STALL_SECONDS = 30.0
 
 
 class Live:
-    """Sends the feed. It takes messages only where there are `hands`, in the emulator."""
+    """Sends the feed. It takes messages only in the emulator, which has a workbench."""
 
-    def __init__(
-        self, feed: Feed, setup: Mapping[str, object], guard: Guard, hands: Hands | None
-    ) -> None:
-        self._feed = feed
-        self._setup = json.dumps({"type": "setup", **setup})
-        self._guard = guard
-        self._hands = hands
+    def __init__(self, backend: Backend, feed: Feed, guard: Guard) -> None:
+        self._backend, self._feed, self._guard = backend, feed, guard
+        self._held: set[tuple[Mailbox, str]] = set()
+        """Which page holds which button."""
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/ws", self._serve, allow_head=False)]
@@ -55,36 +52,35 @@ class Live:
             finally:
                 sending.cancel()
                 connection.drop()
-                if self._hands:
-                    self._hands.let_go(page)
+                for button in [button for holder, button in self._held if holder is mailbox]:
+                    self._hold(mailbox, button, False)
         return page
 
     async def _send(
         self, page: web.WebSocketResponse, mailbox: Mailbox, connection: Connection
     ) -> None:
-        message: str | bytes = self._setup
         with suppress(ConnectionError, TimeoutError):
             while True:
+                message = await mailbox.take()
                 async with asyncio.timeout(STALL_SECONDS):
                     if isinstance(message, str):
                         await page.send_str(message)
                     else:
                         await page.send_bytes(message)
-                message = await mailbox.take()
         connection.drop()
 
     async def _listen(self, page: web.WebSocketResponse, mailbox: Mailbox) -> None:
         async for message in page:
-            if message.type is not WSMsgType.TEXT or not self._hands:
+            if message.type is not WSMsgType.TEXT or not self._backend.workbench:
                 return
             try:
-                self._act(self._hands, page, message.data)
+                self._act(self._backend.workbench, mailbox, message.data)
             except ValueError as error:
                 mailbox.put("refusal", json.dumps({"type": "refusal", "cause": str(error)}))
             self._feed.changed()
             await asyncio.sleep(1 / MESSAGES_A_SECOND)
 
-    def _act(self, hands: Hands, page: object, text: str) -> None:
+    def _act(self, bench: Workbench, page: Mailbox, text: str) -> None:
         try:
             request = json.loads(text)
         except RecursionError:
@@ -93,4 +89,22 @@ class Live:
             raise ValueError("a message is a JSON object")
         if not self._guard.accepts(str(request.get("token", ""))):
             raise ValueError("wrong or missing token")
-        hands.act(page, request)
+        match request:
+            case {"do": "hold", "to": str(button), "on": bool(on)} if button in bench.buttons:
+                self._hold(page, button, on)
+            case {"do": "jam", "to": str(button), "on": bool(on)} if button in bench.buttons:
+                bench.jam(button, on)
+            case {"do": "bounce", "to": str(button)} if button in bench.buttons:
+                bench.bounce(button)
+            case {"do": "unplug", "to": str(device), "on": bool(on)} if device in bench.devices:
+                bench.unplug(device, on)
+            case {"do": "scramble"} if bench.can_scramble:
+                bench.scramble()
+            case _:
+                raise ValueError("this exhibit has no such switch")
+
+    def _hold(self, page: Mailbox, button: str, down: bool) -> None:
+        """A button is down while any page holds it."""
+        self._held = self._held | {(page, button)} if down else self._held - {(page, button)}
+        if (bench := self._backend.workbench) and button in bench.buttons:
+            bench.hold(button, any(held == button for _, held in self._held))

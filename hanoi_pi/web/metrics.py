@@ -13,7 +13,7 @@ from hanoi_pi import __version__
 from hanoi_pi.control.remote import Vitals
 from hanoi_pi.exhibit.faults import DEVICE_FAULTS, FaultCode
 from hanoi_pi.exhibit.state import Mode
-from hanoi_pi.web.health import ailments
+from hanoi_pi.web.api import health_problems
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # Every series exists from the start: Prometheus misses the first step of one that appears.
@@ -40,7 +40,8 @@ class ExhibitCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         vitals = self.vitals
         yield Info("hanoi_build", "The program's version.", {"version": __version__})
-        yield Gauge("hanoi_healthy", "1 while /healthz answers 200.", int(not ailments(vitals)))
+        healthy = not health_problems(vitals)
+        yield Gauge("hanoi_healthy", "1 while /healthz answers 200.", int(healthy))
         yield Gauge("hanoi_drawing", "1 while the loop goes round.", int(vitals.drawing))
         yield Gauge("hanoi_open", "1 in opening hours, overrides included.", int(vitals.open))
         yield Gauge("hanoi_start_time_seconds", "Unix time of the start.", vitals.started)
@@ -50,6 +51,7 @@ class ExhibitCollector(Collector):
             vitals.last_press or 0,
         )
         yield Counter("hanoi_presses", "Button presses.", vitals.presses)
+        yield Counter("hanoi_noise", "Pulses dropped as noise.", vitals.status.get("noise", 0))
         yield Counter("hanoi_frames", "Frames drawn.", vitals.frames)
         yield self._modes()
         yield self._faults()

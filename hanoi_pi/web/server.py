@@ -13,17 +13,16 @@ from aiohttp.http import HttpProcessingError
 
 from hanoi_pi.config.address import Address
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.config.token import read_token
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.emulator.workbench import Workbench
 from hanoi_pi.scenes.view import View
 from hanoi_pi.web.api import Api
+from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.connections import Connections
 from hanoi_pi.web.feed import Feed
+from hanoi_pi.web.files import file_routes
 from hanoi_pi.web.guard import Guard, add_safety_headers
-from hanoi_pi.web.hands import Hands
 from hanoi_pi.web.live import Live
-from hanoi_pi.web.page import Page, describe_setup
 from hanoi_pi.web.visitors import Visitors
 
 CLOSE_SECONDS = 0.4
@@ -52,22 +51,25 @@ class WebServer:
         stats_path: Path | None,
         workbench: Workbench | None = None,
     ) -> None:
-        token_file = settings.web.token_file
-        token = read_token(token_file) if token_file else None
         self._address = address
-        self._remote = remote
-        self._guard = Guard(token, (address.host, *settings.web.hostnames))
-        self._feed = Feed(remote, view, workbench)
-        setup = describe_setup(settings, workbench)
-        hands = Hands(workbench) if workbench else None
+        self._backend = backend = Backend(remote, view, settings, stats_path, workbench)
+        self._guard = Guard(address.host)
+        self._guard.configure(settings.web)
+        self._feed = Feed(backend)
         self._routes = [
-            *Page(settings.show.language, emulated=workbench is not None).routes(),
+            *file_routes(backend),
             *Api(remote, self._guard).routes(),
-            *Visitors(stats_path, settings.hours.zone).routes(),
-            *Live(self._feed, setup, self._guard, hands).routes(),
+            *Visitors(backend).routes(),
+            *Live(backend, self._feed, self._guard).routes(),
         ]
         self._stop = asyncio.Event()
         self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+
+    def configure(self, settings: Settings) -> None:
+        """Takes up new settings, and so do the open pages. Raises TokenError."""
+        self._backend.settings = settings
+        self._feed.changed()
+        self._guard.configure(settings.web)
 
     def start(self) -> Address:
         """Returns once listening. After an OSError it may be called again."""
@@ -80,7 +82,7 @@ class WebServer:
         address = Address(self._address.host, listener.getsockname()[1])
         thread = threading.Thread(target=self._run, args=(loop, listener), name="web", daemon=True)
         self._running = loop, thread
-        self._remote.watch(self._feed.changed)
+        self._backend.remote.watch(self._feed.changed)
         thread.start()
         return address
 

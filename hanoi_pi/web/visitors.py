@@ -3,22 +3,21 @@
 import asyncio
 import threading
 from concurrent.futures import Future
-from datetime import datetime, timedelta, tzinfo
-from pathlib import Path
+from datetime import datetime, timedelta
 
 from aiohttp import web
 
 from hanoi_pi.statistics.database import StatisticsError
 from hanoi_pi.statistics.figures import Figures
 from hanoi_pi.statistics.reading import read_summary
+from hanoi_pi.web.backend import Backend
 
 CHART_DAYS = 28
 
 
 class Visitors:
-    def __init__(self, path: Path | None, zone: tzinfo | None) -> None:
-        self._path = path
-        self._zone = zone
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self._reading: asyncio.Future[dict[str, object]] | None = None
 
     def routes(self) -> list[web.RouteDef]:
@@ -42,11 +41,11 @@ class Visitors:
             result.set_exception(error)
 
     def _chart(self) -> dict[str, object]:
-        if self._path is None:
+        if (path := self._backend.stats_path) is None:
             return {"error": "This exhibit keeps no visitor figures."}
-        today = datetime.now(self._zone).date()
+        today = datetime.now(self._backend.settings.hours.zone).date()
         days = [today - timedelta(ago) for ago in reversed(range(CHART_DAYS))]
-        summary = read_summary(self._path, days[0], today)
+        summary = read_summary(path, days[0], today)
         daily = {day: summary.days.get(day, Figures()) for day in days}
         total = summary.total
         return {

@@ -134,19 +134,6 @@ def test_a_page_that_has_connected_needs_no_more_files(emulate, visit):
     assert [url for url in late if url.endswith((".js", ".css"))] == []
 
 
-def test_a_staff_page_that_is_answered_by_an_emulator_becomes_its_page(serve, emulate, visit):
-    site = serve()
-
-    def change_programs(route):
-        site.server.close()
-        eventually(lambda: not site.is_up())
-        emulate(port=site.port)
-        route.continue_()
-
-    page = visit(site, prepare=lambda page: page.route("**/main.js", change_programs, times=1))
-    expect(page.get_by_role("switch", name="Jam")).to_be_visible()
-
-
 def test_the_language_comes_from_the_settings_and_can_be_switched(emulate, visit):
     page = visit(emulate(f'[show]\nlanguage = "ja"\n{PEGS}[buzzer]\npin = 12'), PHONE)
     expect(button(page, "スタート")).to_be_visible()

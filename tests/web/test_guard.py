@@ -3,6 +3,7 @@ import socket
 
 import pytest
 
+from tests.support.rig import settings_from
 from tests.web.clients import TOKEN, UPGRADE
 
 READABLE = ("/", "/static/main.js", "/healthz", "/metrics", "/api/status", "/visitors.json")
@@ -99,3 +100,29 @@ def test_no_other_page_may_frame_ours_or_add_to_it(serve, path):
 @pytest.mark.parametrize("path", ["/static/../server.py", "/static/%2e%2e/server.py", "/static/"])
 def test_only_the_pages_files_are_served(serve, path):
     assert serve().get(path).status == 404
+
+
+def test_new_settings_bring_a_new_token_and_a_missing_one_changes_nothing(serve, locked, tmp_path):
+    site = serve(locked)
+    tab = site.tab()
+
+    def lets_in(token):
+        return site.command("STATUS", Authorization=f"Bearer {token}").status == 200
+
+    with pytest.raises(ValueError, match="tokn"):
+        site.server.configure(settings_from(f"[web]\ntoken_file = '{tmp_path}/tokn'"))
+    assert (lets_in(TOKEN), lets_in("")) == (True, False)
+
+    (tmp_path / "token").write_text("another")
+    site.server.configure(settings_from(f"[puzzle]\ndiscs = 7{locked}"))
+    assert (lets_in(TOKEN), lets_in("another")) == (False, True)
+    assert tab.next("setup", lambda setup: setup["discs"] == 7)
+
+
+def test_with_no_token_to_be_had_the_page_shows_and_nobody_controls_it(serve, tmp_path):
+    site = serve()
+    with pytest.raises(ValueError, match="tokn"):
+        site.server.configure(settings_from(f"[web]\ntoken_file = '{tmp_path}/tokn'"))
+    assert site.get("/").status == 200
+    assert site.command("START").status == 401
+    assert site.command("START", Authorization="Bearer ").status == 401

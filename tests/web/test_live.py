@@ -106,7 +106,6 @@ def test_an_oversized_message_ends_the_connection(serve):
 
 def test_the_switches_do_not_exist_outside_the_emulator(serve):
     site = serve()
-    assert site.get("/static/emulator/workbench.js").status == 404
     tab = site.tab()
     assert tab.next("setup")["workbench"] is None
     tab.send({"do": "unplug", "to": "display", "on": True})

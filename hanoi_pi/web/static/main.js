@@ -6,6 +6,7 @@ import { Link } from "./link.js";
 import { Matrix } from "./matrix.js";
 import { showStatus } from "./status.js";
 import { Visitors } from "./visitors.js";
+import { buildWorkbench } from "./workbench.js";
 
 const link = new Link();
 const matrix = new Matrix(byId("matrix"));
@@ -14,12 +15,6 @@ let setup = null;
 let state = null;
 let controls = null;
 let arcade = null;
-let buildWorkbench = null;
-
-/** Called by the emulator's page as it loads. */
-export function useWorkbench(build) {
-  buildWorkbench = build;
-}
 
 function begin() {
   matrix.blocks = setup.driver === "max7219";
@@ -27,12 +22,6 @@ function begin() {
   arcade = new Arcade(setup.buttons, setup.workbench ? holdButton : commandButton);
   if (setup.workbench) link.on("readings", buildWorkbench(setup, act));
   renderAll();
-}
-
-/** Whether the exhibit came back with other settings, or as another program. */
-function isOutdatedBy(next) {
-  if (setup) return JSON.stringify(next) !== JSON.stringify(setup);
-  return Boolean(next.workbench) !== Boolean(buildWorkbench);
 }
 
 function act(message) {
@@ -65,7 +54,7 @@ function renderAll() {
 }
 
 link.on("setup", (next) => {
-  if (isOutdatedBy(next)) {
+  if (setup && JSON.stringify(next) !== JSON.stringify(setup)) {
     location.reload();
   } else if (!setup) {
     setup = next;

@@ -1,0 +1,19 @@
+"""The exhibit behind the page. Every route asks it afresh, and so follows new settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.control.remote import Remote
+from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.scenes.view import View
+
+
+@dataclass
+class Backend:
+    remote: Remote
+    view: Callable[[], View]
+    settings: Settings
+    stats_path: Path | None
+    workbench: Workbench | None
