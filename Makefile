@@ -19,7 +19,8 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 test-system: $(VENV)/.has-test
-	SUITES="$(SUITES)" $(BIN)/pytest -m system tests/system $(ARGS)
+	SUITES="$(SUITES)" $(BIN)/pytest -m system tests/system -n auto --maxprocesses 4 --dist worksteal \
+		-o tmp_path_retention_policy=failed $(ARGS)
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.exhibit $(ARGS)

@@ -1,27 +1,32 @@
-"""One guest for each release named in $SUITES, with the exhibit installed as the manual says.
+"""For each release named in $SUITES, one guest boots and is installed as the manual says.
 
-A test may run alone. It gets a healthy exhibit, and puts back whatever else it changes.
+It is then saved, memory and all, and every test resumes a copy of its own. So a test may run
+alone or beside another, and need put nothing back.
 """
 
+import json
 import os
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from tests.system.exhibit import Exhibit
 from tests.system.guest import Guest
-from tests.system.image import PYTHONS, missing_on_host
+from tests.system.image import PYTHONS, build_share, guest_image, missing_on_host
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
 
 FINGERPRINT = (
     "find /boot/firmware /etc /opt /usr/local /var/lib/dpkg/status -type f -exec cksum {} + | sort"
 )
+JOURNAL = "journalctl --unit hanoi-pi --lines 60 --no-pager"
 
 
 @dataclass
 class FirstInstall:
+    saved: Path
     dry_run: str
     dry_run_changed_files: bool
     config_txt_before: str
@@ -29,37 +34,68 @@ class FirstInstall:
 
 
 @pytest.fixture(scope="session", params=os.environ.get("SUITES", " ".join(PYTHONS)).split())
-def guest(request, tmp_path_factory):
+def suite(request):
     if remedy := missing_on_host():
         pytest.fail(f"The system test cannot run here: {remedy}", pytrace=False)
-    machine = Guest(request.param, tmp_path_factory.mktemp(request.param))
-    try:
-        machine.power_on()
-        yield machine
-    finally:
-        machine.cut_power()
-        (machine.folder / "root.img").unlink()
+    return request.param
 
 
 @pytest.fixture(scope="session")
-def first_install(guest):
-    config_txt = guest.shell("cat /boot/firmware/config.txt")
-    before = guest.shell(FINGERPRINT)
-    dry_run = guest.shell("/host/clone/install.sh --dry-run")
-    changed = guest.shell(FINGERPRINT) != before
-    output = guest.shell("umask 077; /host/clone/install.sh")
-    return FirstInstall(dry_run, changed, config_txt, output)
+def once(suite, tmp_path_factory):
+    """Gives a folder that `fill` has filled, in whichever of pytest's workers asked first."""
+    import fcntl
+
+    base = tmp_path_factory.getbasetemp()
+    common = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def filled(name, fill):
+        folder = common / f"{suite}-{name}"
+        folder.mkdir(exist_ok=True)
+        with (folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / "done").exists():
+                fill(folder)
+                (folder / "done").touch()
+        return folder
+
+    return filled
+
+
+@pytest.fixture(scope="session")
+def new_guest(suite, once):
+    share = once("share", lambda folder: build_share(suite, folder / "share.img")) / "share.img"
+    image = guest_image(suite)
+    return lambda folder, origin=image: Guest(image, share, origin, folder)
+
+
+@pytest.fixture(scope="session")
+def first_install(new_guest, once):
+    def install(folder):
+        with new_guest(folder) as guest:
+            guest.power_on()
+            config_txt = guest.shell("cat /boot/firmware/config.txt")
+            before = guest.shell(FINGERPRINT)
+            dry_run = guest.shell("/host/clone/install.sh --dry-run")
+            changed = guest.shell(FINGERPRINT) != before
+            output = guest.shell(f"umask 077; /host/clone/install.sh || {{ {JOURNAL}; false; }}")
+            Exhibit(guest).wait_until_healthy()
+            guest.save()
+        (folder / "seen.json").write_text(json.dumps([dry_run, changed, config_txt, output]))
+
+    saved = once("installed", install)
+    return FirstInstall(saved, *json.loads((saved / "seen.json").read_text()))
 
 
 @pytest.fixture
-def exhibit(guest, first_install):
-    installed = Exhibit(guest)
-    installed.wait_until_healthy()
-    settings = guest.shell("cat /boot/firmware/hanoi-pi.toml") + "\n"
-    yield installed
-    # pytest shows this for a test that failed.
-    print(guest.try_shell("journalctl --unit hanoi-pi --lines 40 --no-pager").text)
-    installed.hold(False)
-    unchanged = guest.shell("cat /boot/firmware/hanoi-pi.toml") + "\n" == settings
-    if not (unchanged and installed.status().get("mode") == "attract"):
-        installed.configure(settings)
+def guest(new_guest, first_install, tmp_path):
+    with new_guest(tmp_path, first_install.saved) as copy:
+        copy.resume()
+        yield copy
+        # pytest shows this for a test that failed.
+        print(copy.try_shell(JOURNAL).text)
+
+
+@pytest.fixture
+def exhibit(guest):
+    """Healthy and idle, on the settings that the installer wrote."""
+    return Exhibit(guest)

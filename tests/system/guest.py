@@ -1,27 +1,41 @@
-"""A running guest: its shell, its power switch and its USB socket."""
+"""A running guest: its shell, its power switch and its USB sockets."""
 
 import base64
 import json
-import shutil
+import os
 import socket
 import subprocess
 import time
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from tests.system.image import CHECKOUT, guest_image, guest_wheels, run
+from tests.system.image import run
 
-BOOT_SECONDS = 300
-KVM_TRIAL_SECONDS = 15
-QEMU = ("qemu-system-x86_64", "-M", "q35", "-cpu", "max", "-nic", "none", "-display", "none")
+# Only a fault waits this long, so it can be many times what a busy host needs.
+PATIENCE_SECONDS = 600
+# Each device that the guest lacks is one that it need not probe.
+MACHINE = "q35,i8042=off,sata=off,smbus=off,vmport=off"
+QEMU = ("qemu-system-x86_64", "-M", MACHINE, "-m", "768", "-nodefaults", "-display", "none")
+KVM = ("-accel", "kvm", "-cpu", "host")
+# The guest's clock counts its instructions, at 1 ns each, so no load on the host can trip the
+# unit's watchdog or its time-outs.
+EMULATION = ("-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0")
+# Code that stays at one address is translated once. The rest is work that no test needs.
+CMDLINE = (
+    "root=/dev/vda rw console=ttyS0 quiet nokaslr norandmaps mitigations=off cryptomgr.notests"
+    " init_on_alloc=0 audit=0 apparmor=0 systemd.mask=modprobe@drm.service"
+)
+DISKS = ("root", "firmware")
+KEYBOARD = "/dev/input/by-id/usb-QEMU_QEMU_USB_Keyboard_1-event-kbd"
 
 
-def wait_for(probe, what, seconds=300):
+def wait_for(probe, what, seconds=PATIENCE_SECONDS, pause=0.3):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.2)
+        time.sleep(pause)
     return value
 
 
@@ -29,11 +43,12 @@ def connect(path):
     def attempt():
         link = socket.socket(socket.AF_UNIX)
         if link.connect_ex(str(path)) == 0:
+            link.settimeout(PATIENCE_SECONDS)
             return link
         link.close()
         return None
 
-    return wait_for(attempt, path)
+    return wait_for(attempt, path, pause=0.05)
 
 
 class JsonChannel:
@@ -41,7 +56,6 @@ class JsonChannel:
 
     def __init__(self, path):
         self.link = connect(path)
-        self.link.settimeout(BOOT_SECONDS)
         self.lines = self.link.makefile("rb")
 
     def call(self, command, **arguments):
@@ -69,64 +83,67 @@ class Result:
         return (self.stdout + self.stderr).decode(errors="replace").strip()
 
 
-def copy_checkout(clone):
-    """What a clone would hold, with uncommitted work."""
-    listing = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    for name in run(*listing, cwd=CHECKOUT, capture_output=True, text=True).stdout.split("\0"):
-        if (CHECKOUT / name).is_file():
-            (clone / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, clone / name)
-
-
-def kvm_works(kernel):
-    """In some nested machines /dev/kvm opens and the guest hangs. With no disk, a kernel that
-    works panics at once, which ends QEMU."""
-    trial = (*QEMU, "-accel", "kvm", "-no-reboot", "-kernel", kernel, "-append", "panic=-1")
-    try:
-        run(*trial, stdin=subprocess.DEVNULL, capture_output=True, timeout=KVM_TRIAL_SECONDS)
-    except subprocess.SubprocessError:
-        return False
-    return True
-
-
 class Guest:
-    """It has no network. It sees `folder`/share, read-only, as /host."""
+    """It has no network, and sees the disk `share` as /host.
 
-    def __init__(self, suite, folder):
-        self.folder = folder
-        self.image = guest_image(suite)
-        self.share = folder / "share"
-        copy_checkout(self.share / "clone")
-        shutil.copytree(guest_wheels(suite), self.share / "wheels")
-        for name in ("parts", "debs"):
-            shutil.copytree(self.image / name, self.share / name)
-        run("cp", "--sparse=always", self.image / "root.img", self.image / "firmware.img", folder)
-        self.accelerator = "kvm" if kvm_works(self.image / "kernel") else "tcg"
+    It begins with the disks in `origin`, an image or a saved guest, and writes only in `folder`.
+    """
+
+    def __init__(self, image, share, origin, folder):
+        self.image, self.share, self.origin, self.folder = image, share, origin, folder
         self.qemu = None
         self.channels = []
+        for disk in DISKS:
+            below = origin / f"{disk}.img"
+            backing = ("-b", below, "-F", "raw" if origin == image else "qcow2")
+            run("qemu-img", "create", "-q", "-f", "qcow2", *backing, folder / f"{disk}.img")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.cut_power()
 
     def power_on(self, cmdline=""):
+        self._start_qemu("-append", f"{CMDLINE} {cmdline}")
+        self._meet_agent()
+        self.try_shell("systemctl is-system-running --wait")
+
+    def save(self):
+        """End here, and leave in the folder a guest from which others can `resume`."""
+        self.monitor.call("stop")
+        self.monitor.call("migrate-set-parameters", **{"max-bandwidth": 1 << 40})
+        self.monitor.call("migrate", uri="exec:cat >memory")
+        wait_for(lambda: self.monitor.call("query-migrate")["status"] == "completed", "the save")
+        self.cut_power()
+
+    def resume(self):
+        self._start_qemu("-incoming", f"exec:cat '{self.origin}/memory'")
+        wait_for(lambda: self.monitor.call("query-status")["status"] == "paused", "the memory")
+        self.monitor.call("cont")
+        self._meet_agent()
+
+    def _start_qemu(self, *options):
         self.qemu = subprocess.Popen(
             [
-                *(*QEMU, "-accel", self.accelerator, "-m", "1024", "-serial", "file:console.log"),
+                *(*QEMU, *(KVM if os.environ.get("KVM") else EMULATION), *options),
                 *("-kernel", self.image / "kernel", "-initrd", self.image / "initrd"),
-                *("-append", f"root=/dev/vda rw console=ttyS0 quiet {cmdline}"),
-                *("-drive", "file=root.img,format=raw,if=virtio"),
-                *("-drive", "file=firmware.img,format=raw,if=virtio"),
-                *("-virtfs", "local,path=share,mount_tag=host,security_model=none,readonly=on"),
-                *("-device", "qemu-xhci,id=xhci", "-device", "virtio-serial"),
+                *(word for disk in DISKS for word in ("-drive", f"file={disk}.img,if=virtio")),
+                *("-drive", f"file={self.share},format=raw,if=virtio,readonly=on"),
+                *("-device", "qemu-xhci", "-device", "virtio-serial", "-device", "virtio-rng"),
                 *("-chardev", "socket,id=agent,path=agent,server=on,wait=off"),
                 *("-device", "virtserialport,chardev=agent,name=org.qemu.guest_agent.0"),
-                *("-qmp", "unix:monitor,server=on,wait=off"),
+                *("-qmp", "unix:monitor,server=on,wait=off", "-serial", "file:console.log"),
             ],
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
         )
         self.monitor = self._open("monitor")
         self.monitor.call("qmp_capabilities")
+
+    def _meet_agent(self):
         self.agent = self._open("agent")
         self.agent.call("guest-ping")
-        self.try_shell("systemctl is-system-running --wait")
 
     def _open(self, name):
         self.channels.append(JsonChannel(self.folder / name))
@@ -139,16 +156,17 @@ class Guest:
         while self.channels:
             self.channels.pop().close()
 
-    def try_shell(self, script, seconds=1500):
+    def try_shell(self, script):
         environment = ["PATH=/usr/local/bin:/usr/sbin:/usr/bin", "HOME=/root", "LANG=C.UTF-8"]
         options = {"arg": ["-ec", script], "env": environment, "capture-output": True}
         pid = self.agent.call("guest-exec", path="/bin/sh", **options)["pid"]
-
-        def ended():
-            state = self.agent.call("guest-exec-status", pid=pid)
-            return state if state["exited"] else None
-
-        state = wait_for(ended, script, seconds)
+        began = time.monotonic()
+        while not (state := self.agent.call("guest-exec-status", pid=pid))["exited"]:
+            waited = time.monotonic() - began
+            if waited > 5 * PATIENCE_SECONDS:
+                raise TimeoutError(script)
+            # Asking takes the CPU from what is asked about.
+            time.sleep(min(0.03 + waited / 10, 1))
         streams = (base64.b64decode(state.get(key, "")) for key in ("out-data", "err-data"))
         return Result(state.get("exitcode", -1), *streams)
 
@@ -160,21 +178,36 @@ class Guest:
     def write(self, path, text):
         self.shell(f"echo {base64.b64encode(text.encode()).decode()} | base64 -d >{path}")
 
-    def plug_adapter(self):
-        """Plug in a USB serial adapter, and return the far end of its cable."""
+    @contextmanager
+    def _plugged(self, node, **device):
+        def is_there():
+            return self.try_shell(f"ls {node}").status == 0
+
+        self.monitor.call("device_add", id="usb", **device)
+        wait_for(is_there, node)
+        yield
+        self.monitor.call("device_del", id="usb")
+        wait_for(lambda: not is_there(), f"{node} to go")
+
+    @contextmanager
+    def adapter_plugged(self):
+        """A USB serial adapter. Gives the far end of its cable."""
         address = {"type": "unix", "data": {"path": "cable"}}
         backend = {"type": "socket", "data": {"addr": address, "server": True, "wait": False}}
         self.monitor.call("chardev-add", id="cable", backend=backend)
-        cable = connect(self.folder / "cable")
-        wait_for(lambda: "disconnected" not in self._cable_state(), "QEMU to accept the cable")
-        self.monitor.call("device_add", driver="usb-serial", id="usb", chardev="cable")
-        return cable
+        with closing(connect(self.folder / "cable")) as cable:
+            wait_for(lambda: "disconnected" not in self._cable_state(), "QEMU to accept the cable")
+            with self._plugged("/dev/ttyUSB*", driver="usb-serial", chardev="cable"):
+                yield cable
+        self.monitor.call("chardev-remove", id="cable")
 
     def _cable_state(self):
         devices = self.monitor.call("query-chardev")
         return next(device["filename"] for device in devices if device["label"] == "cable")
 
-    def unplug_adapter(self):
-        self.monitor.call("device_del", id="usb")
-        wait_for(lambda: self.try_shell("ls /dev/ttyUSB*").status, "the adapter to go")
-        self.monitor.call("chardev-remove", id="cable")
+    def keyboard_plugged(self):
+        return self._plugged(KEYBOARD, driver="usb-kbd", serial="1")
+
+    def hold_key(self, name, down):
+        key = {"down": down, "key": {"type": "qcode", "data": name}}
+        self.monitor.call("input-send-event", events=[{"type": "key", "data": key}])

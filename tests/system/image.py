@@ -2,18 +2,23 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
 BOARD = Path(__file__).parent / "board"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hanoi-pi-system-test"
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
 HOST_TOOLS = {
     "qemu-system-x86_64": "qemu-system-x86",
+    "qemu-img": "qemu-utils",
     "mmdebstrap": "mmdebstrap debian-archive-keyring",
     "mke2fs": "e2fsprogs",
     "dpkg-scanpackages": "dpkg-dev",
@@ -21,13 +26,11 @@ HOST_TOOLS = {
 }
 GUEST_PACKAGES = (
     "systemd,systemd-sysv,udev,dbus,kmod,python3,linux-image-amd64,initramfs-tools,"
-    "passwd,qemu-guest-agent,dosfstools,mtools"
+    "passwd,qemu-guest-agent,dosfstools,mtools,socat"
 )
 BUILDER_PACKAGES = (
     "linux-headers-amd64,linux-source,make,gcc,xz-utils,swig,python3-dev,python3-setuptools"
 )
-# Downloaded but not installed: that is the installer's job.
-OFFERED_PACKAGES = "python3-venv python3-spidev"
 SMALL_INITRD = (
     'cd "$1" && mkdir -p etc/initramfs-tools/conf.d usr/share/initramfs-tools/modules.d'
     " && echo MODULES=list >etc/initramfs-tools/conf.d/small"
@@ -72,16 +75,29 @@ def pip_download(folder, *arguments):
     run(sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder, *arguments)
 
 
+def offered_packages():
+    """An apt pattern for what the installer may ask for: venv, and the modules of the extra `pi`.
+
+    They are downloaded but not installed, which is the installer's job. lgpio is built here.
+    """
+    extra = PROJECT["project"]["optional-dependencies"]["pi"]
+    names = {re.match(r"[\w-]+", line)[0].lower().replace("_", "-") for line in extra}
+    wanted = sorted({"venv", *names} - {"lgpio"})
+    return f"?or({','.join(f'?exact-name(python3-{name})' for name in wanted)})"
+
+
 def build_roots(suite, folder):
     """Both at once, since the modules must be built for the very kernel that the guest has."""
     offer = (
         f'--customize-hook=APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" apt-get install --yes'
-        f" --download-only {OFFERED_PACKAGES}"
+        f" --download-only '{offered_packages()}'"
         f' && cp "$1"/var/cache/apt/archives/*.deb "{folder}/debs"'
     )
     (folder / "debs").mkdir()
-    bootstrap(suite, folder / "root", GUEST_PACKAGES, f"--setup-hook={SMALL_INITRD}", offer)
-    bootstrap(suite, folder / "builder", BUILDER_PACKAGES)
+    with ThreadPoolExecutor() as beside:
+        builder = beside.submit(bootstrap, suite, folder / "builder", BUILDER_PACKAGES)
+        bootstrap(suite, folder / "root", GUEST_PACKAGES, f"--setup-hook={SMALL_INITRD}", offer)
+        builder.result()
     pip_download(folder / "builder/build", "--no-deps", "--no-binary=lgpio", "lgpio==0.2.2.0")
 
 
@@ -105,7 +121,7 @@ def build_image(roots, folder):
 
 
 def guest_image(suite):
-    packages = (GUEST_PACKAGES, BUILDER_PACKAGES, OFFERED_PACKAGES, SMALL_INITRD)
+    packages = (GUEST_PACKAGES, BUILDER_PACKAGES, offered_packages(), SMALL_INITRD)
     roots = cached(f"{suite}-roots", packages, lambda folder: build_roots(suite, folder))
     sources = ("build-parts.sh", "furnish.sh", "spi_recorder.c")
     recipe = (packages, [(BOARD / name).read_text() for name in sources])
@@ -114,8 +130,27 @@ def guest_image(suite):
 
 def guest_wheels(suite):
     """What pip would fetch from its index while it installs the checkout."""
-    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
-    wanted = project["project"]["dependencies"] + project["build-system"]["requires"]
+    wanted = PROJECT["project"]["dependencies"] + PROJECT["build-system"]["requires"]
     platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_27", "_2_28")]
     target = ("--only-binary=:all:", f"--python-version={PYTHONS[suite]}", *platforms)
     return cached(f"{suite}-wheels", wanted, lambda folder: pip_download(folder, *target, *wanted))
+
+
+def copy_checkout(clone):
+    """What a clone would hold, with uncommitted work."""
+    listing = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    for name in run(*listing, cwd=CHECKOUT, capture_output=True, text=True).stdout.split("\0"):
+        if (CHECKOUT / name).is_file():
+            (clone / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, clone / name)
+
+
+def build_share(suite, disk):
+    """The disk that the guest sees as /host: the checkout, and all that it would download."""
+    with tempfile.TemporaryDirectory() as scratch:
+        share = Path(scratch) / "share"
+        copy_checkout(share / "clone")
+        shutil.copytree(guest_wheels(suite), share / "wheels")
+        for name in ("parts", "debs"):
+            shutil.copytree(guest_image(suite) / name, share / name)
+        run("mke2fs", "-q", "-t", "ext4", "-d", share, disk, "1G")

@@ -1,5 +1,8 @@
 """The real installer, on a Debian that begins with nothing but python3."""
 
+import csv
+import re
+
 import pytest
 
 from tests.system.exhibit import SETTINGS
@@ -11,7 +14,12 @@ STATISTICS = "/var/lib/hanoi-pi/stats.sqlite3"
 
 
 def steps(output):
-    return [line.strip() for line in output.splitlines() if line.strip()[0].isdigit()]
+    return re.findall(r"^ ?\d+\. (.*)", output, re.MULTILINE)
+
+
+def shows_finished(guest):
+    table = guest.try_shell("hanoi-pi stats --csv -").stdout.decode("utf-8-sig")
+    return sum(int(day["shows_finished"]) for day in csv.DictReader(table.splitlines()))
 
 
 def test_a_dry_run_lists_the_steps_of_the_real_one_and_changes_nothing(first_install):
@@ -28,59 +36,13 @@ def test_one_command_gives_a_running_service(exhibit, guest):
     assert guest.try_shell("python3 -c 'import luma'").status != 0
 
 
-def test_a_new_version_that_fails_its_check_leaves_the_old_process_alone(exhibit, guest):
-    process, settings = exhibit.unit("MainPID"), guest.shell(f"cat {SETTINGS}")
-    guest.write("/root/bad.toml", "[puzzle]\ndiscs = 0\n")
-    failed = guest.try_shell("/host/clone/install.sh --config /root/bad.toml")
-    assert failed.status == 2, failed.text
-    assert "puzzle.discs" in failed.text
-    assert "still running" in failed.text
-    assert exhibit.unit("MainPID") == process
-    assert guest.shell(f"cat {SETTINGS}") == settings
-    assert len(guest.shell("ls /opt/hanoi-pi/releases").split()) == 1
-
-
-def test_an_install_that_does_not_start_is_rolled_back(exhibit, guest):
-    settings = guest.shell(f"cat {SETTINGS}")
-    guest.write("/root/doomed.toml", "# doomed\n[display]\ndriver = 'ws2812-spi'\n")
-    with exhibit.unit_changed(f"ExecStartPre=/bin/sh -c '! grep -q doomed {SETTINGS}'"):
-        failed = guest.try_shell("hanoi-pi install --config /root/doomed.toml")
-        assert (failed.status, "still running" in failed.text) == (1, True), failed.text
-        assert guest.shell(f"cat {SETTINGS}") == settings
-        assert "core_freq" not in guest.shell("cat /boot/firmware/config.txt")
-        exhibit.wait_until_healthy()
-
-
-def test_a_large_ws2812_spi_panel_gets_its_buffer_and_a_low_port_its_capability(exhibit, guest):
-    guest.shell(f"cp {SETTINGS} /root/before.toml")
-    guest.write(
-        "/root/large.toml",
-        "[display]\ndriver = 'ws2812-spi'\nwidth = 32\nheight = 16\n"
-        "[web]\nlisten = '127.0.0.1:80'\n"
-        "[stats]\npath = '/srv/visitor figures/stats.sqlite3'\n",
-    )
-    try:
-        assert "reboot" in guest.shell("hanoi-pi install --config /root/large.toml")
-        assert "spidev.bufsiz" in exhibit.doctor()[1]["spi"]
-        cmdline = guest.shell("cat /boot/firmware/cmdline.txt")
-        guest.cut_power()
-        guest.power_on(cmdline)
-        wait_for(lambda: not exhibit.faults(), "the faults to clear")
-        wait_for(lambda: any(len(t) > 32 * 16 * 9 for t in exhibit.transfers()), "a whole frame")
-        wait_for(lambda: "0100007F:0050" in guest.shell("cat /proc/net/tcp"), "port 80")
-        wait_for(lambda: guest.shell("ls '/srv/visitor figures'"), "the statistics")
-    finally:
-        guest.shell("hanoi-pi install --config /root/before.toml")
-    assert "bufsiz" not in guest.shell("cat /boot/firmware/cmdline.txt")
-
-
 def test_an_upgrade_from_wheels_keeps_the_settings_and_the_statistics(exhibit, guest):
-    exhibit.configure("# ours\n[puzzle]\ndiscs = 1\n")
+    exhibit.reload_with("# ours\n[puzzle]\ndiscs = 1\n")
+    wait_for(lambda: exhibit.status().get("total") == "1", "the new settings")
     exhibit.wait_until_healthy()
     exhibit.press()
     exhibit.wait_for_mode("finale")
-    guest.shell("systemctl restart hanoi-pi")
-    figures = guest.shell(f"stat -c %i {STATISTICS}; cat /etc/hanoi-pi/token")
+    token = guest.shell("cat /etc/hanoi-pi/token")
     old = guest.shell("readlink /opt/hanoi-pi/current")
 
     # The installed command has no clone behind it, and pip is left no source of its own.
@@ -91,20 +53,61 @@ def test_an_upgrade_from_wheels_keeps_the_settings_and_the_statistics(exhibit, g
     assert guest.shell("echo /opt/hanoi-pi/releases/*") == new
     assert new in guest.shell(f"cat /proc/{exhibit.unit('MainPID')}/cmdline")
     assert guest.shell(f"cat {SETTINGS}").startswith("# ours")
-    assert guest.shell(f"stat -c %i {STATISTICS}; cat /etc/hanoi-pi/token") == figures
+    assert guest.shell("cat /etc/hanoi-pi/token") == token
+    assert shows_finished(guest) == 1
+
+
+def test_a_new_version_that_fails_its_check_leaves_the_old_process_alone(exhibit, guest):
+    process, settings = exhibit.unit("MainPID"), guest.shell(f"cat {SETTINGS}")
+    guest.write("/root/bad.toml", "[puzzle]\ndiscs = 0\n")
+    # A version that will never run needs no bytecode, which is half of pip's time.
+    failed = guest.try_shell("PIP_COMPILE=0 /host/clone/install.sh --config /root/bad.toml")
+    assert failed.status == 2, failed.text
+    assert "puzzle.discs" in failed.text
+    assert "still running" in failed.text
+    assert exhibit.unit("MainPID") == process
+    assert guest.shell(f"cat {SETTINGS}") == settings
+    assert len(guest.shell("ls /opt/hanoi-pi/releases").split()) == 1
+
+
+def test_an_install_that_does_not_start_is_rolled_back(exhibit, guest):
+    boot_files = f"cat {SETTINGS} /boot/firmware/config.txt /boot/firmware/cmdline.txt"
+    before = guest.shell(boot_files)
+    guest.write("/root/doomed.toml", "# doomed\n[display]\ndriver = 'ws2812-spi'\nheight = 16\n")
+    exhibit.change_unit(f"ExecStartPre=/bin/sh -c '! grep -q doomed {SETTINGS}'")
+    failed = guest.try_shell("hanoi-pi install --config /root/doomed.toml")
+    assert (failed.status, "still running" in failed.text) == (1, True), failed.text
+    assert "spidev.bufsiz" in failed.text
+    assert guest.shell(boot_files) == before
+    exhibit.wait_until_healthy()
+
+
+def test_a_large_ws2812_spi_panel_gets_its_buffer_and_a_low_port_its_capability(exhibit, guest):
+    guest.shell(f"cp {SETTINGS} /root/before.toml")
+    guest.write(
+        "/root/large.toml",
+        "[display]\ndriver = 'ws2812-spi'\nwidth = 32\nheight = 16\n"
+        "[web]\nlisten = '127.0.0.1:80'\n"
+        "[stats]\npath = '/srv/visitor figures/stats.sqlite3'\n",
+    )
+    assert "reboot" in guest.shell("hanoi-pi install --config /root/large.toml")
+    assert "spidev.bufsiz" in exhibit.doctor()[1]["spi"]
+    cmdline = guest.shell("cat /boot/firmware/cmdline.txt")
+    guest.cut_power()
+    guest.power_on(cmdline)
+    exhibit.wait_for_faults()
+    wait_for(lambda: any(len(t) > 32 * 16 * 9 for _, t in exhibit.transfers()), "a whole frame")
+    wait_for(lambda: "0100007F:0050" in guest.shell("cat /proc/net/tcp"), "port 80")
+    wait_for(lambda: guest.shell("ls '/srv/visitor figures'"), "the statistics")
+
+    guest.shell("hanoi-pi install --config /root/before.toml")
+    assert "bufsiz" not in guest.shell("cat /boot/firmware/cmdline.txt")
 
 
 def test_uninstall_undoes_it_and_keeps_the_data(exhibit, guest, first_install):
-    # Hard links keep the venv, so that the next test need not wait for pip.
-    guest.shell("cp -al /opt/hanoi-pi /opt/kept")
-    try:
-        guest.shell("hanoi-pi uninstall")
-        assert not exhibit.is_lit()
-        assert exhibit.unit("LoadState") == "not-found"
-        left = "find /opt /usr/local /etc/systemd -path /opt/kept -prune -o -name 'hanoi*' -print"
-        assert guest.shell(left) == ""
-        assert guest.shell("cat /boot/firmware/config.txt") == first_install.config_txt_before
-        guest.shell(f"test -s {SETTINGS}; test -s {STATISTICS}")
-    finally:
-        guest.shell("rm -rf /opt/hanoi-pi; mv /opt/kept /opt/hanoi-pi")
-        guest.shell("/opt/hanoi-pi/current/bin/hanoi-pi install")
+    guest.shell("hanoi-pi uninstall")
+    assert not exhibit.is_lit()
+    assert exhibit.unit("LoadState") == "not-found"
+    assert guest.shell("find /opt /usr/local /etc/systemd -name '*hanoi*'") == ""
+    assert guest.shell("cat /boot/firmware/config.txt") == first_install.config_txt_before
+    guest.shell(f"test -s {SETTINGS}; test -s {STATISTICS}")

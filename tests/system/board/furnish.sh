@@ -6,7 +6,7 @@ echo raspberrypi >/etc/hostname
 cat >/etc/fstab <<END
 /dev/vda / ext4 defaults 0 0
 /dev/vdb /boot/firmware vfat defaults 0 0
-host /host 9p trans=virtio,ro,msize=512000 0 0
+/dev/vdc /host ext4 ro 0 0
 END
 
 for group in spi gpio; do getent group $group || groupadd --system $group; done
@@ -27,6 +27,9 @@ ExecStart=/bin/sh /host/clone/tests/system/board/power-on.sh
 WantedBy=sysinit.target
 END
 systemctl enable board.service
+# These would start at times of their own, and take the one CPU from a test.
+systemctl mask apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer e2scrub_all.timer \
+    e2scrub_reap.service fstrim.timer systemd-tmpfiles-clean.timer
 
 # The guest has no network: apt and pip find their packages on the host's share.
 rm -f /etc/apt/sources.list /etc/apt/sources.list.d/*
