@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.control.remote import Setup
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.exhibit.events import Health
@@ -19,7 +20,7 @@ from hanoi_pi.hardware.displays import open_display
 from hanoi_pi.hardware.interfaces import Device, Display, Wires
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
-from hanoi_pi.runtime.loop import Halt, Inbox, Loop, Parts
+from hanoi_pi.runtime.loop import Inbox, Loop, Parts
 from hanoi_pi.runtime.outputs import Outputs
 from hanoi_pi.runtime.reporter import Notifier, Reporter
 from hanoi_pi.runtime.screen import Screen
@@ -61,7 +62,7 @@ class Exhibit(ExitStack):
             Reporter(clock, notifier, self.recorder),
         )
         state = initial(settings.options, settings.display.brightness, clock.now())
-        self.loop = Loop(state, parts, clock, self._inbox)
+        self.loop = Loop(state, parts, Setup(settings, stats_path), clock, self._inbox)
         # The display and the rest may each wait a second for a stalled peer, so they wait together.
         closer = threading.Thread(target=self._kept.close, name="closing", daemon=True)
         devices = self.screen.close, parts.outputs.close, parts.inputs.close
@@ -91,7 +92,7 @@ class Exhibit(ExitStack):
 
     def halt(self) -> None:
         """Safe on any thread, and in a signal handler."""
-        self._inbox.put(Halt())
+        self.loop.halt()
 
 
 class VirtualExhibit(Exhibit):

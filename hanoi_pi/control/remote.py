@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Protocol
 
-ENDED = "ERR the exhibit is stopping or reloading"
+from hanoi_pi.config.problems import Problem
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.exhibit.status import Status
+
+ENDED = "ERR the exhibit is stopping"
 """The reply to a command that reached a loop too late, and was not carried out."""
 
 
 @dataclass(frozen=True)
 class Vitals:
-    status: Mapping[str, Any]
-    """The JSON object of the STATUS command."""
+    status: Status
     drawing: bool
     """Whether the loop has been round within the last few seconds."""
-    open: bool
-    """Whether these are opening hours, overrides included."""
     started: float
     """Unix time."""
     last_press: float | None
@@ -26,13 +28,31 @@ class Vitals:
     """Visits since the start, by kind and outcome."""
 
 
+@dataclass(frozen=True)
+class Setup:
+    settings: Settings
+    """Those in force."""
+    stats_path: Path | None
+    version: int = 0
+    """Rises with every change."""
+    file: str | None = None
+    mistakes: tuple[Problem, ...] = ()
+    """Of the file as it is now, while the last good settings run on."""
+
+
 class Remote(Protocol):
     """Every method is safe on any thread, and none blocks."""
 
-    def submit(self, line: str, reply: Callable[[str], None]) -> None:
+    def submit(self, line: str, reply: Callable[[str], None], source: str = "control") -> None:
         """Queue one command line. `reply` is called once, on any thread, and must not block."""
 
     def vitals(self) -> Vitals: ...
 
-    def watch(self, changed: Callable[[], None]) -> None:
-        """Have the loop call `changed`, which must not block, whenever there may be news."""
+    def setup(self) -> Setup:
+        """The same object until something in it changes."""
+
+    def watch(self, changed: Callable[[], None]) -> Callable[[], None]:
+        """Have the loop call `changed`, which must not block, whenever there may be news.
+
+        Returns the function that stops it.
+        """

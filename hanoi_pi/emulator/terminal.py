@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from hanoi_pi.emulator.workbench import Readings, Workbench
+from hanoi_pi.exhibit.status import Status
 from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.scenes.view import View
 
@@ -31,14 +32,12 @@ def _open_terminal() -> Any:
 
 class TerminalView(ExitStack):
     def __init__(
-        self, workbench: Workbench, status: Callable[[], dict[str, Any]], leave: Callable[[], None]
+        self, workbench: Workbench, status: Callable[[], Status], leave: Callable[[], None]
     ) -> None:
         super().__init__()
         self._workbench, self._status, self._leave = workbench, status, leave
         self._terminal = _open_terminal()
         self._closing = threading.Event()
-        pegs = {str(number): name for number, name in enumerate(workbench.buttons[1:], 1)}
-        self._keys = {" ": START_BUTTON, "s": START_BUTTON} | pegs
 
     def open(self) -> None:
         terminal = self._terminal
@@ -86,9 +85,10 @@ class TerminalView(ExitStack):
             self._leave()
 
     def _obey(self, key: str) -> None:
+        pegs = {str(number): name for number, name in enumerate(self._workbench.buttons[1:], 1)}
         if key == "q":
             self._closing.set()
-        elif button := self._keys.get(key):
+        elif button := ({" ": START_BUTTON, "s": START_BUTTON} | pegs).get(key):
             self._workbench.hold(button, True)
             self._workbench.hold(button, False)
 
@@ -112,12 +112,12 @@ class Painter:
         self._paper = lru_cache(512)(lambda rgb: terminal.on_color_rgb(*rgb) if colors else "")
         self._leds = lru_cache(maxsize=1)(self._panel)
 
-    def lines(self, workbench: Workbench, status: dict[str, Any]) -> list[str]:
+    def lines(self, workbench: Workbench, status: Status) -> list[str]:
         terminal, indent = self._terminal, " " * MARGIN
         room = max(1, terminal.width - 2 * MARGIN)
         pegs = len(workbench.buttons) - 1
-        keys = "space: start" + f"   1-{pegs}: pegs" * bool(pegs) + "   q: quit"
-        faults = [f"{fault['message']} {fault['remedy']}" for fault in status["faults"]]
+        keys = f"space: start   1-{pegs}: pegs   q: quit" if pegs else "space: start   q: quit"
+        faults = [f"{fault.message} {fault.remedy}" for fault in status.faults]
         lines = [
             "",
             indent
@@ -170,13 +170,15 @@ class Painter:
         return "".join([*cells, self._terminal.normal])
 
 
-def _progress(status: dict[str, Any]) -> str:
-    mode, moves, total = status["mode"], status["moves"], status["total"]
+def _progress(status: Status) -> str:
+    mode, moves, total = status.mode, status.moves, status.total
     if mode in ("attract", "closed"):
-        return f"{mode}, {status['discs']} disc{'s' * (status['discs'] > 1)}"
+        return f"{mode}, {status.discs} discs" if status.discs > 1 else f"{mode}, 1 disc"
     if mode == "play" or (mode == "finale" and total != str(moves)):
         return f"{mode}, {moves} made; the best is {total}"
-    return f"{mode}, move {moves}" + f" of {total}" * (len(total) <= LONGEST_TOTAL)
+    if len(total) > LONGEST_TOTAL:
+        return f"{mode}, move {moves}"
+    return f"{mode}, move {moves} of {total}"
 
 
 def _outputs(readings: Readings) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from hanoi_pi.exhibit.commands import Command
 from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.options import Options
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,18 @@ class Health:
     fault: Fault | None
 
 
-Event = Tick | Press | Noise | Command | WallClock | Health
+@dataclass(frozen=True)
+class NewSettings:
+    options: Options
+    brightness: int | None = None
+    """None leaves it as it is."""
+    resized: bool = False
+    """Whether the panel's size has changed."""
+    ends_override: bool = False
+    """Whether a plain OPEN or CLOSE is forgotten."""
+
+
+Event = Tick | Press | Noise | Command | WallClock | Health | NewSettings
 
 Outcome = Literal["finished", "helped", "abandoned"]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hanoi_pi.exhibit import finale, idle, play, show
 from hanoi_pi.exhibit.commands import Command, Verb
-from hanoi_pi.exhibit.events import Effect, Event, Health, Press, Reply, WallClock
+from hanoi_pi.exhibit.events import Effect, Event, Health, NewSettings, Press, Reply, WallClock
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Attract, Finale, Play, Result, Show, State
@@ -68,7 +68,28 @@ def _handle(state: State, event: Event, now: float) -> Result:
             return Result(idle.reconsider(_set_clock(state, event, now), now))
         case Health():
             return Result(idle.reconsider(_with_fault(state, event.code, event.fault), now))
+        case NewSettings():
+            return _adopt(state, event, now)
     return Result(state)
+
+
+def _adopt(state: State, new: NewSettings, now: float) -> Result:
+    """The visit goes on, unless the puzzle or the panel is no longer the one that it began on."""
+    old, options, activity = state.options, new.options, state.activity
+    adopted = replace(
+        state,
+        options=options,
+        brightness=state.brightness if new.brightness is None else new.brightness,
+        override=None if new.ends_override else state.override,
+    )
+    other_goal = isinstance(activity, Play) and options.play.any_peg != old.play.any_peg
+    if new.resized or options.puzzle != old.puzzle or other_goal:
+        return fire(adopted, Trigger.STOP, now)
+    if isinstance(activity, Show):
+        return Result(adopted.doing(show.repaced(activity, old.show, options.show, now)))
+    if isinstance(activity, Attract) and activity.demo and options.show != old.show:
+        return Result(idle.rest(adopted, now))
+    return Result(idle.reconsider(adopted, now))
 
 
 def _press(state: State, peg: int | None, now: float) -> Result:

@@ -5,7 +5,9 @@ from math import inf
 
 from hanoi_pi.exhibit import announcements, finale, idle, playback
 from hanoi_pi.exhibit.events import Effect, Outcome, Visit
-from hanoi_pi.exhibit.pace import pace_for
+from hanoi_pi.exhibit.options import ShowSettings
+from hanoi_pi.exhibit.pace import Pace, pace_for
+from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Result, Show, State
 from hanoi_pi.puzzle import Solution
 
@@ -20,6 +22,26 @@ def begin(state: State, solution: Solution, now: float, game: Game | None = None
     settings = state.options.show
     playing = playback.begin(solution, pace_for(solution, settings), now)
     return Show(sum(map(len, solution.start)), playing, now, now + settings.max_seconds, game)
+
+
+def repaced(show: Show, old: ShowSettings, new: ShowSettings, now: float) -> Show:
+    """The show under new settings. A disc in flight goes on from where it is."""
+    playing, clock = show.playback, show.clock(now)
+    if (pace := pace_for(playing.solution, new)) != playing.pace:
+        share = (clock - playing.begins) / (playing.lands - playing.begins or 1)
+        playing = _playback_at(playing.solution, pace, playing.done, 0.0)
+        playing = replace(playing, begins=clock - share * playing.lands)
+    return replace(
+        show,
+        playback=playing,
+        cut_off=max(clock, show.cut_off + new.max_seconds - old.max_seconds),
+        pause_ends=max(now, show.pause_ends + new.pause_seconds - old.pause_seconds),
+    )
+
+
+def _playback_at(solution: Solution, pace: Pace, done: int, begins: float) -> Playback:
+    """Reached by a leap that takes no time."""
+    return playback.land(Playback(solution, pace, solution.start, 0, begins, reaches=done))
 
 
 def deadline(show: Show) -> float:

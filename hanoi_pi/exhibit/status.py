@@ -1,12 +1,36 @@
 """The state as the STATUS command tells it."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from hanoi_pi.exhibit import idle, legend
+from hanoi_pi.exhibit.faults import Fault
 from hanoi_pi.exhibit.playback import Playback
-from hanoi_pi.exhibit.state import Attract, Finale, Play, Show, State
+from hanoi_pi.exhibit.state import Attract, Finale, Mode, Play, Show, State
 from hanoi_pi.puzzle import Position, digits
+
+
+@dataclass(frozen=True)
+class Status:
+    """Its fields are the keys of STATUS, which docs/control.md explains."""
+
+    mode: Mode
+    paused: bool
+    towers: list[list[int]]
+    held: int | None
+    moves: int
+    total: str
+    discs: int
+    brightness: int
+    open: bool
+    override: Literal["open", "closed"] | None
+    faults: tuple[Fault, ...]
+    buttons: Mapping[str, bool]
+    noise: int
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"faults": [vars(fault) for fault in self.faults]}
 
 
 @dataclass(frozen=True)
@@ -17,22 +41,24 @@ class Board:
     lifted_from: int | None = None
 
 
-def status(state: State, now: float) -> dict[str, Any]:
+def status(state: State, now: float, buttons: Mapping[str, bool], noise: int) -> Status:
     board = _board(state, now)
     towers = [list(peg) for peg in board.towers]
-    return {
-        "mode": state.mode.value,
-        "paused": isinstance(state.activity, Show) and state.activity.paused_at is not None,
-        "towers": towers,
-        "held": None if board.lifted_from is None else towers[board.lifted_from].pop(),
-        "moves": board.moves,
-        "total": digits(board.total),
-        "discs": sum(map(len, board.towers)),
-        "brightness": state.brightness,
-        "open": state.open,
-        "override": state.override,
-        "faults": [asdict(fault) for fault in state.faults],
-    }
+    return Status(
+        mode=state.mode,
+        paused=isinstance(state.activity, Show) and state.activity.paused_at is not None,
+        towers=towers,
+        held=None if board.lifted_from is None else towers[board.lifted_from].pop(),
+        moves=board.moves,
+        total=digits(board.total),
+        discs=sum(map(len, board.towers)),
+        brightness=state.brightness,
+        open=state.open,
+        override=state.override,
+        faults=state.faults,
+        buttons=buttons,
+        noise=noise,
+    )
 
 
 def _board(state: State, now: float) -> Board:

@@ -5,14 +5,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any
 
-from hanoi_pi.control.remote import ENDED, Vitals
+from hanoi_pi.control.remote import ENDED, Setup, Vitals
 from hanoi_pi.exhibit.commands import Command, CommandError, Verb, parse_command
-from hanoi_pi.exhibit.events import Announcement, Event, Press, Reply, Tick, Tone, Visit, WallClock
+from hanoi_pi.exhibit.events import (
+    Announcement,
+    Event,
+    Noise,
+    Press,
+    Reply,
+    Tick,
+    Tone,
+    Visit,
+    WallClock,
+)
 from hanoi_pi.exhibit.machine import next_deadline, step
 from hanoi_pi.exhibit.state import State
-from hanoi_pi.exhibit.status import status
+from hanoi_pi.exhibit.status import Status, status
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.outputs import Outputs
@@ -22,8 +31,9 @@ from hanoi_pi.runtime.screen import Screen
 # Devices are retried and the picture is sent again this often.
 UPKEEP_SECONDS = 1.0
 SILENT_SECONDS = 3.0
-# However much waits in the queue, the picture is drawn again after this many messages.
+# However much waits in the queue, the picture is drawn again after this much of it.
 MESSAGES_A_TURN = 32
+SECONDS_A_TURN = 0.01
 
 
 @dataclass(frozen=True)
@@ -32,12 +42,7 @@ class Request:
     reply: Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class Halt:
-    """Makes `run` return."""
-
-
-Message = Event | Request | Halt
+Message = Event | Request | Callable[[], None]
 Inbox = SimpleQueue[Message]
 
 
@@ -50,10 +55,12 @@ class Parts:
 
 
 class Loop:
-    """Implements `Remote`, which is all that other threads may call."""
+    """Implements `Remote`. Other threads may call that, `post` and `halt`, and nothing else."""
 
-    def __init__(self, state: State, parts: Parts, clock: Clock, inbox: Inbox) -> None:
-        self.state = state
+    def __init__(
+        self, state: State, parts: Parts, setup: Setup, clock: Clock, inbox: Inbox
+    ) -> None:
+        self.state, self.in_force = state, setup
         self.announce: Callable[[str], None] = lambda line: None
         self.chores: list[Callable[[], None]] = []
         """Run once a second, on the loop's thread."""
@@ -62,7 +69,7 @@ class Loop:
         self._last_turn = self._upkeep_at = clock.now()
         self._started = clock.unix()
         self._last_press: float | None = None
-        self._presses = 0
+        self._presses = self._noise = 0
         self._halted = self._finished = False
 
     @property
@@ -100,11 +107,10 @@ class Loop:
             self._drain()
             now = self._clock.now()
         if upkeep := now >= self._upkeep_at:
-            # Asking can be costly, and matters only to opening hours.
-            trusted = not self.state.options.hours.in_use or self._clock.trusted()
-            self._step(WallClock(self._clock.unix(), trusted), now)
+            self.read_wall_clock()
         elif now >= next_deadline(self.state):
-            self._step(Tick(), now)
+            self.step(Tick())
+        now = self._clock.now()
         parts.screen.update(self.state, now)
         parts.outputs.update(self.state, now)
         if upkeep:
@@ -114,25 +120,41 @@ class Loop:
         for watcher in self._watchers:
             watcher()
 
+    def read_wall_clock(self) -> None:
+        # Asking for trust can be costly, and matters only to opening hours.
+        trusted = not self.state.options.hours.in_use or self._clock.trusted()
+        self.step(WallClock(self._clock.unix(), trusted))
+
+    def keep_up_now(self) -> None:
+        """Makes this turn open whatever is closed, and send the whole picture."""
+        self._upkeep_at = self._last_turn
+
+    def post(self, message: Message) -> None:
+        """Safe in a signal handler too. A function is called on the loop's thread."""
+        self._inbox.put(message)
+        if self._finished:
+            self._refuse_all()
+
+    def halt(self) -> None:
+        self._halted = True
+        self._inbox.put(Tick())
+
     def finish(self) -> None:
         """Counts a visit that is cut short, and leaves nobody waiting for a reply."""
-        self._step(Command(Verb.STOP), self._clock.now())
+        self.step(Command(Verb.STOP))
         self._finished = True
         self._refuse_all()
 
-    def submit(self, line: str, reply: Callable[[str], None]) -> None:
+    def submit(self, line: str, reply: Callable[[str], None], source: str = "control") -> None:
         try:
-            self._inbox.put(Request(parse_command(line), reply))
+            self.post(Request(parse_command(line), reply))
         except CommandError as error:
             reply(f"ERR {error}")
-        if self._finished:
-            self._refuse_all()
 
     def vitals(self) -> Vitals:
         return Vitals(
             status=self.status(),
             drawing=self._clock.now() - self._last_turn < SILENT_SECONDS,
-            open=self.state.open,
             started=self._started,
             last_press=self._last_press,
             presses=self._presses,
@@ -140,48 +162,24 @@ class Loop:
             visits=dict(self._parts.reporter.visits),
         )
 
-    def watch(self, changed: Callable[[], None]) -> None:
-        self._watchers.append(changed)
+    def setup(self) -> Setup:
+        return self.in_force
 
-    def status(self) -> dict[str, Any]:
-        return status(self.state, self._clock.now()) | {"buttons": self._parts.inputs.held}
+    def watch(self, changed: Callable[[], None]) -> Callable[[], None]:
+        # Replaced, never changed in place, since the loop may be walking it.
+        self._watchers = [*self._watchers, changed]
 
-    def _keep_up(self, now: float) -> None:
-        self._upkeep_at = now + UPKEEP_SECONDS
-        self._parts.screen.refresh()
-        self._parts.inputs.maintain(now)
-        self._parts.outputs.maintain()
-        for chore in self.chores:
-            chore()
+        def unwatch() -> None:
+            self._watchers = [other for other in self._watchers if other is not changed]
 
-    def _drain(self) -> None:
-        for _ in range(MESSAGES_A_TURN):
-            if self._inbox.empty():
-                return
-            self._receive(self._inbox.get())
+        return unwatch
 
-    def _refuse_all(self) -> None:
-        with suppress(Empty):
-            while True:
-                if isinstance(message := self._inbox.get_nowait(), Request):
-                    message.reply(ENDED)
+    def status(self) -> Status:
+        return status(self.state, self._clock.now(), self._parts.inputs.held, self._noise)
 
-    def _receive(self, message: Message) -> None:
-        match message:
-            case Halt():
-                self._halted = True
-            case Request():
-                reply = self._step(message.command, self._clock.now())
-                if message.command.verb is Verb.STATUS:
-                    reply = f"OK {json.dumps(self.status())}"
-                message.reply(reply)
-            case _:
-                if isinstance(message, Press):
-                    self._last_press, self._presses = self._clock.unix(), self._presses + 1
-                self._step(message, self._clock.now())
-
-    def _step(self, event: Event, now: float) -> str:
+    def step(self, event: Event) -> str:
         """Carries out the event's effects, and returns its reply if it has one."""
+        now = self._clock.now()
         self.state, effects = step(self.state, event, now)
         reply, tones = "", []
         for effect in effects:
@@ -198,3 +196,39 @@ class Loop:
             self._parts.outputs.play(tones, now)
         self._parts.reporter.observe(self.state, now)
         return reply
+
+    def _keep_up(self, now: float) -> None:
+        self._upkeep_at = now + UPKEEP_SECONDS
+        self._parts.screen.refresh()
+        self._parts.inputs.maintain(now)
+        self._parts.outputs.maintain()
+        for chore in self.chores:
+            chore()
+
+    def _drain(self) -> None:
+        until = self._clock.now() + SECONDS_A_TURN
+        for _ in range(MESSAGES_A_TURN):
+            if self._inbox.empty() or self._clock.now() > until:
+                return
+            self._receive(self._inbox.get())
+
+    def _refuse_all(self) -> None:
+        with suppress(Empty):
+            while True:
+                if isinstance(message := self._inbox.get_nowait(), Request):
+                    message.reply(ENDED)
+
+    def _receive(self, message: Message) -> None:
+        if callable(message):
+            message()
+        elif isinstance(message, Request):
+            reply = self.step(message.command)
+            if message.command.verb is Verb.STATUS:
+                reply = f"OK {json.dumps(self.status().as_json())}"
+            message.reply(reply)
+        elif isinstance(message, Noise):
+            self._noise += 1
+        else:
+            if isinstance(message, Press):
+                self._last_press, self._presses = self._clock.unix(), self._presses + 1
+            self.step(message)

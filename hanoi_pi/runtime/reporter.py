@@ -81,7 +81,7 @@ class FaultLog:
         self._booked_until[fault.code] = booked
         self._logged.add(fault.code)
         hush = " This fault keeps coming back; it is now logged only every two hours."
-        log.error("%s %s%s", fault.message, fault.remedy, hush * (allowance < 1))
+        log.error("%s %s%s", fault.message, fault.remedy, hush if allowance < 1 else "")
 
 
 class Reporter:

@@ -16,9 +16,9 @@ REPLY_SECONDS = 5.0
 def health_problems(vitals: Vitals) -> list[str]:
     stalled = [] if vitals.drawing else ["loop: The exhibit is not drawing. Restart it."]
     return stalled + [
-        f"{fault['code']}: {fault['message']} {fault['remedy']}"
-        for fault in vitals.status["faults"]
-        if fault["code"] in DEVICE_FAULTS
+        f"{fault.code}: {fault.message} {fault.remedy}"
+        for fault in vitals.status.faults
+        if fault.code in DEVICE_FAULTS
     ]
 
 
@@ -47,7 +47,7 @@ class Api:
         return web.Response(body=body, headers={hdrs.CONTENT_TYPE: CONTENT_TYPE})
 
     async def _status(self, request: web.Request) -> web.Response:
-        return web.json_response(dict(self._remote.vitals().status))
+        return web.json_response(self._remote.vitals().status.as_json())
 
     async def _command(self, request: web.Request) -> web.Response:
         if not self._guard.accepts_bearer(request):

@@ -125,7 +125,8 @@ def _frame(view: View) -> bytes:
 
 
 def _state(vitals: Vitals) -> str:
-    status = {key: value for key, value in vitals.status.items() if key not in ("towers", "held")}
+    status = vitals.status.as_json()
+    del status["towers"], status["held"]
     return json.dumps(
         {
             **status,

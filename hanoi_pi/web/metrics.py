@@ -43,7 +43,9 @@ class ExhibitCollector(Collector):
         healthy = not health_problems(vitals)
         yield Gauge("hanoi_healthy", "1 while /healthz answers 200.", int(healthy))
         yield Gauge("hanoi_drawing", "1 while the loop goes round.", int(vitals.drawing))
-        yield Gauge("hanoi_open", "1 in opening hours, overrides included.", int(vitals.open))
+        yield Gauge(
+            "hanoi_open", "1 in opening hours, overrides included.", int(vitals.status.open)
+        )
         yield Gauge("hanoi_start_time_seconds", "Unix time of the start.", vitals.started)
         yield Gauge(
             "hanoi_last_press_time_seconds",
@@ -51,7 +53,7 @@ class ExhibitCollector(Collector):
             vitals.last_press or 0,
         )
         yield Counter("hanoi_presses", "Button presses.", vitals.presses)
-        yield Counter("hanoi_noise", "Pulses dropped as noise.", vitals.status.get("noise", 0))
+        yield Counter("hanoi_noise", "Pulses dropped as noise.", vitals.status.noise)
         yield Counter("hanoi_frames", "Frames drawn.", vitals.frames)
         yield self._modes()
         yield self._faults()
@@ -60,11 +62,11 @@ class ExhibitCollector(Collector):
     def _modes(self) -> Metric:
         modes = Gauge("hanoi_mode", "1 for the present mode.", labels=["mode"])
         for mode in Mode:
-            modes.add_metric([mode.value], int(mode.value == self.vitals.status["mode"]))
+            modes.add_metric([mode.value], int(mode.value == self.vitals.status.mode))
         return modes
 
     def _faults(self) -> Metric:
-        standing = {fault["code"] for fault in self.vitals.status["faults"]}
+        standing = {fault.code for fault in self.vitals.status.faults}
         faults = Gauge("hanoi_fault", "1 while the fault stands.", labels=["code", "kind"])
         for code in FaultCode:
             kind = "device" if code in DEVICE_FAULTS else "other"

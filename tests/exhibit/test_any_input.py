@@ -62,7 +62,7 @@ def test_no_input_breaks_the_exhibit(options, look, inputs):
 
 
 def assert_sound(state, now, look):
-    told = status(state, now)
+    told = status(state, now, {}, 0).as_json()
     assert all(peg == sorted(peg, reverse=True) for peg in told["towers"])
     discs = [disc for peg in told["towers"] for disc in peg] + [told["held"]] * bool(told["held"])
     assert sorted(discs) == list(range(1, told["discs"] + 1))

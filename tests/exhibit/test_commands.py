@@ -17,6 +17,7 @@ def test_status_has_the_promised_keys():
         "override": None,
         "faults": [],
         "buttons": {"start": False},
+        "noise": 0,
     }
 
 
