@@ -20,7 +20,7 @@ from hanoi_pi.scenes.view import View
 from hanoi_pi.technician.calibration import interview
 from hanoi_pi.technician.calibration.patterns import showing
 from hanoi_pi.technician.calibration.wirings import layout_keys
-from hanoi_pi.technician.systemctl import service_stopped
+from hanoi_pi.technician.system import service_stopped
 
 NO_MATCH = (
     "No wiring of this panel looks like that, and nothing was changed. Check display.driver, "

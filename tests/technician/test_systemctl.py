@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from hanoi_pi.technician import systemctl
-from hanoi_pi.technician.systemctl import service_stopped
+from hanoi_pi.technician import system
+from hanoi_pi.technician.system import service_stopped
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a shell")
 
@@ -21,7 +21,7 @@ def systemd(tmp_path, monkeypatch):
         )
         script.chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path))
-        monkeypatch.setattr(systemctl, "BOOTED_MARK", tmp_path)
+        monkeypatch.setattr(system, "BOOTED_MARK", tmp_path)
         return lambda: log.read_text().split()
 
     return boot

@@ -10,7 +10,7 @@ if not shutil.which("systemd-analyze"):
 
 from hanoi_pi.technician.installer.needs import Needs, drop_in
 from hanoi_pi.technician.installer.source import SHIPPED
-from hanoi_pi.technician.systemctl import DEVICE_GROUPS, SERVICE_USER
+from hanoi_pi.technician.system import DEVICE_GROUPS, SERVICE_USER
 
 UNIT = (SHIPPED / "systemd/hanoi-pi.service").read_text()
 

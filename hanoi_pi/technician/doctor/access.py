@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hanoi_pi.technician.systemctl import DEVICE_GROUPS
+from hanoi_pi.technician.system import DEVICE_GROUPS
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from hanoi_pi.config.places import SERVICE_STATE, STATS_NAME
 from hanoi_pi.hardware.wall_clock import clock_is_trusted
 from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
-from hanoi_pi.technician.doctor.patient import Patient
+from hanoi_pi.technician.doctor.pi import Pi
 from hanoi_pi.technician.mounts import OVERLAY_REMEDY, mount_of
 
 # Bits of `vcgencmd get_throttled`.
@@ -17,31 +17,31 @@ UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 LOW_SPACE_MB = 20
 
 
-def check_board(patient: Patient) -> Iterator[Finding]:
-    if model := patient.pi_model:
+def check_board(pi: Pi) -> Iterator[Finding]:
+    if model := pi.model:
         yield ok("board", model)
     else:
         message = "This is not a Raspberry Pi, so SPI, the pins and the power were not checked."
         yield fault("board", message, "Run this on the Pi. On a laptop, use `hanoi-pi emulate`.")
 
 
-def _throttling(patient: Patient) -> int | None:
+def _throttling(pi: Pi) -> int | None:
     try:
-        command = [str(patient.path("/usr/bin/vcgencmd")), "get_throttled"]
+        command = [str(pi.path("/usr/bin/vcgencmd")), "get_throttled"]
         output = subprocess.run(command, capture_output=True, text=True, timeout=5, check=False)
         if bits := re.match("throttled=0x([0-9a-f]+)", output.stdout):
             return int(bits[1], 16)
     except (OSError, subprocess.TimeoutExpired):
         pass
-    for sensor in patient.path("/sys/class/hwmon").glob("*"):
+    for sensor in pi.path("/sys/class/hwmon").glob("*"):
         folder = f"/sys/class/hwmon/{sensor.name}"
-        if patient.read(f"{folder}/name") == "rpi_volt":
-            return UNDER_VOLTAGE_NOW if patient.read(f"{folder}/in0_lcrit_alarm") == "1" else 0
+        if pi.read(f"{folder}/name") == "rpi_volt":
+            return UNDER_VOLTAGE_NOW if pi.read(f"{folder}/in0_lcrit_alarm") == "1" else 0
     return None
 
 
-def check_power(patient: Patient) -> Iterator[Finding]:
-    bits = _throttling(patient)
+def check_power(pi: Pi) -> Iterator[Finding]:
+    bits = _throttling(pi)
     remedy = "Use the Pi's official supply, and give the panel its own (`hanoi-pi wiring`)."
     if bits is None:
         yield note("power", "The Pi's voltage could not be read.")
@@ -53,8 +53,8 @@ def check_power(patient: Patient) -> Iterator[Finding]:
         yield ok("power", "No under-voltage.")
 
 
-def check_clock(patient: Patient) -> Iterator[Finding]:
-    settings = patient.settings
+def check_clock(pi: Pi) -> Iterator[Finding]:
+    settings = pi.settings
     cause = "The clock has neither time sync nor a battery"
     remedy = "Connect the Pi to a network with a time server, or fit a clock module (RTC)."
     if clock_is_trusted():
@@ -65,10 +65,10 @@ def check_clock(patient: Patient) -> Iterator[Finding]:
         yield note("clock", f"{cause}, so dates may be wrong.", remedy)
 
 
-def check_storage(patient: Patient) -> Iterator[Finding]:
-    folder = (patient.settings.stats.path or SERVICE_STATE / STATS_NAME).absolute().parent
-    mount = mount_of(folder, patient.root)
-    existing = next(filter(os.path.exists, map(patient.path, [folder, *folder.parents])))
+def check_storage(pi: Pi) -> Iterator[Finding]:
+    folder = (pi.settings.stats.path or SERVICE_STATE / STATS_NAME).absolute().parent
+    mount = mount_of(folder, pi.root)
+    existing = next(filter(os.path.exists, map(pi.path, [folder, *folder.parents])))
     free_mb = shutil.disk_usage(existing).free // 10**6
     if mount.forgets:
         message = f"{folder} is on an overlay or in memory: each boot loses the statistics."

@@ -10,15 +10,15 @@ from hanoi_pi.hardware.settings import SPI_DRIVERS
 from hanoi_pi.hardware.ws2812_spi import transfer_bytes
 from hanoi_pi.technician.doctor.access import holders
 from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
-from hanoi_pi.technician.doctor.patient import Patient
+from hanoi_pi.technician.doctor.pi import Pi
 from hanoi_pi.technician.wiring.header import header_pin
 
 INSTALL_AND_REBOOT = "Run `sudo hanoi-pi install`, then reboot."
 
 
-def _permission(patient: Patient, check: str, device: str, group: str) -> Finding | None:
-    user = patient.account
-    if user.may(patient.path(device), os.R_OK | os.W_OK, patient.root):
+def _permission(pi: Pi, check: str, device: str, group: str) -> Finding | None:
+    user = pi.account
+    if user.may(pi.path(device), os.R_OK | os.W_OK, pi.root):
         return None
     remedy = (
         f"`ls -lL {device}` should show the group {group} and the mode crw-rw----, as a reboot "
@@ -27,14 +27,14 @@ def _permission(patient: Patient, check: str, device: str, group: str) -> Findin
     return fault(check, f"The user {user.name} may not open {device}.", remedy)
 
 
-def _usable(patient: Patient, check: str, device: str, group: str) -> Finding:
-    if refusal := _permission(patient, check, device, group):
+def _usable(pi: Pi, check: str, device: str, group: str) -> Finding:
+    if refusal := _permission(pi, check, device, group):
         return refusal
-    users = holders(patient.path(device), patient.root)
-    if len(users) > (1 if patient.running else 0):
+    users = holders(pi.path(device), pi.root)
+    if len(users) > (1 if pi.running else 0):
         message = f"{device} is busy: it is open in {', '.join(users)}."
         return fault(check, message, "Only the exhibit may use it. Stop the other program.")
-    return ok(check, f"The user {patient.account.name} may use {device}.")
+    return ok(check, f"The user {pi.account.name} may use {device}.")
 
 
 def _library(check: str, module: str, package: str) -> Iterator[Finding]:
@@ -43,12 +43,12 @@ def _library(check: str, module: str, package: str) -> Iterator[Finding]:
         yield fault(check, f"The Python module {module} is missing.", remedy)
 
 
-def check_spi(patient: Patient) -> Iterator[Finding]:
-    display = patient.settings.display
+def check_spi(pi: Pi) -> Iterator[Finding]:
+    display = pi.settings.display
     if display.driver not in SPI_DRIVERS:
         return
     yield from _library("spi", "spidev", "python3-spidev")
-    present = sorted(f"/dev/{node.name}" for node in patient.path("/dev").glob("spidev*"))
+    present = sorted(f"/dev/{node.name}" for node in pi.path("/dev").glob("spidev*"))
     if not present:
         yield fault("spi", f"SPI is off: there is no {display.spi_path}.", INSTALL_AND_REBOOT)
     elif display.spi_path not in present:
@@ -56,9 +56,9 @@ def check_spi(patient: Patient) -> Iterator[Finding]:
         remedy = f"Check display.spi_bus and display.spi_device. {INSTALL_AND_REBOOT}"
         yield fault("spi", message, remedy)
     else:
-        yield _usable(patient, "spi", display.spi_path, "spi")
+        yield _usable(pi, "spi", display.spi_path, "spi")
     limit, needed = (
-        patient.read("/sys/module/spidev/parameters/bufsiz"),
+        pi.read("/sys/module/spidev/parameters/bufsiz"),
         transfer_bytes(display.leds),
     )
     if display.driver == "ws2812-spi" and limit.isdecimal() and int(limit) < needed:
@@ -66,20 +66,20 @@ def check_spi(patient: Patient) -> Iterator[Finding]:
         yield fault("spi", message, INSTALL_AND_REBOOT)
 
 
-def check_ws2812(patient: Patient) -> Iterator[Finding]:
-    if patient.settings.display.driver != "ws2812":
+def check_ws2812(pi: Pi) -> Iterator[Finding]:
+    if pi.settings.display.driver != "ws2812":
         return
     alternative = 'Set driver = "ws2812-spi" and move the wire as `hanoi-pi wiring` says.'
-    if (patient.pi_model or "").startswith(("Raspberry Pi 5", "Raspberry Pi Compute Module 5")):
+    if (pi.model or "").startswith(("Raspberry Pi 5", "Raspberry Pi Compute Module 5")):
         yield fault("ws2812", "This driver does not work on a Pi 5.", alternative)
-    elif patient.account.uid != 0:
+    elif pi.account.uid != 0:
         yield fault("ws2812", "This driver needs root.", INSTALL_AND_REBOOT)
     else:
         yield from _library("ws2812", "_rpi_ws281x", "rpi_ws281x")
 
 
-def check_serial_ports(patient: Patient) -> Iterator[Finding]:
-    display, control = patient.settings.display, patient.settings.control
+def check_serial_ports(pi: Pi) -> Iterator[Finding]:
+    display, control = pi.settings.display, pi.settings.control
     ports = {
         "display.serial_port": display.serial_port if display.driver == "adalight" else None,
         "control.serial_port": control.serial_port,
@@ -90,35 +90,35 @@ def check_serial_ports(patient: Patient) -> Iterator[Finding]:
         # No port is opened: that would reset an Arduino, or take bytes from the exhibit.
         if "://" in port:
             yield note("serial-port", f"{port} is a URL, which only the running exhibit tries.")
-        elif patient.path(port).exists():
-            yield _usable(patient, "serial-port", port, "dialout")
+        elif pi.path(port).exists():
+            yield _usable(pi, "serial-port", port, "dialout")
         else:
-            yield fault("serial-port", f"There is no {port} ({key}).", _port_remedy(patient, port))
+            yield fault("serial-port", f"There is no {port} ({key}).", _port_remedy(pi, port))
 
 
-def _port_remedy(patient: Patient, port: str) -> str:
+def _port_remedy(pi: Pi, port: str) -> str:
     if port in HEADER_UARTS:
         return "In `sudo raspi-config`, switch the serial port on and its login shell off. Reboot."
     folder = Path("/dev/serial/by-id")
-    present = sorted(str(folder / link.name) for link in patient.path(folder).glob("*"))
+    present = sorted(str(folder / link.name) for link in pi.path(folder).glob("*"))
     return "Plug the adapter in" + (f", or name {' or '.join(present)}." if present else ".")
 
 
-def check_pins(patient: Patient) -> Iterator[Finding]:
-    chips = sorted(f"/dev/{node.name}" for node in patient.path("/dev").glob("gpiochip*"))
-    refusals = [_permission(patient, "gpio-chip", chip, "gpio") for chip in chips]
+def check_pins(pi: Pi) -> Iterator[Finding]:
+    chips = sorted(f"/dev/{node.name}" for node in pi.path("/dev").glob("gpiochip*"))
+    refusals = [_permission(pi, "gpio-chip", chip, "gpio") for chip in chips]
     if not chips:
         remedy = "Use the kernel of Raspberry Pi OS, and reboot."
         yield fault("gpio-chip", "There is no /dev/gpiochip0.", remedy)
     elif refusal := next(filter(None, refusals), None):
         yield refusal
     else:
-        yield ok("gpio-chip", f"The user {patient.account.name} may use {', '.join(chips)}.")
-    if not patient.running:
-        yield from _probed(patient, probe.read_buttons(patient.settings.buttons.pins))
+        yield ok("gpio-chip", f"The user {pi.account.name} may use {', '.join(chips)}.")
+    if not pi.running:
+        yield from _probed(pi, probe.read_buttons(pi.settings.buttons.pins))
 
 
-def _probed(patient: Patient, reading: probe.Reading) -> Iterator[Finding]:
+def _probed(pi: Pi, reading: probe.Reading) -> Iterator[Finding]:
     if reading.library is None:
         remedy = "Run `sudo apt install python3-lgpio`, and run this again with sudo."
         yield fault("pin-library", reading.problem, remedy)
@@ -131,28 +131,28 @@ def _probed(patient: Patient, reading: probe.Reading) -> Iterator[Finding]:
     for problem in reading.refused.values():
         remedy = "Stop the program or the overlay that has it (`gpioinfo`), or choose another pin."
         yield fault("button", problem, remedy)
-    yield from _levels(patient, reading.pressed)
+    yield from _levels(pi, reading.pressed)
 
 
-def check_reported_buttons(patient: Patient) -> Iterator[Finding]:
+def check_reported_buttons(pi: Pi) -> Iterator[Finding]:
     """A line has one owner, so a running exhibit is asked. It reports its own failures."""
-    if patient.status and patient.status.get("buttons"):
+    if pi.status and pi.status.get("buttons"):
         yield ok("pin-library", "The running exhibit has its pins.")
-        yield from _levels(patient, patient.status["buttons"])
+        yield from _levels(pi, pi.status["buttons"])
 
 
-def _button(patient: Patient, name: str) -> str:
-    bcm = patient.settings.buttons.pins.get(name)
+def _button(pi: Pi, name: str) -> str:
+    bcm = pi.settings.buttons.pins.get(name)
     return f"Button {name}" + ("" if bcm is None else f" (GPIO{bcm}, header pin {header_pin(bcm)})")
 
 
-def _levels(patient: Patient, pressed: Mapping[str, bool]) -> Iterator[Finding]:
+def _levels(pi: Pi, pressed: Mapping[str, bool]) -> Iterator[Finding]:
     for name, is_pressed in pressed.items():
         if is_pressed:
             remedy = (
                 "If no one is holding it: free it, move its wire from the NC contact to NO, or "
                 "look for a short to ground."
             )
-            yield fault("button", f"{_button(patient, name)} reads as pressed.", remedy)
+            yield fault("button", f"{_button(pi, name)} reads as pressed.", remedy)
         else:
-            yield ok("button", f"{_button(patient, name)} reads as released.")
+            yield ok("button", f"{_button(pi, name)} reads as released.")

@@ -11,8 +11,8 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.technician.doctor import board, devices, service
 from hanoi_pi.technician.doctor.access import service_account
 from hanoi_pi.technician.doctor.findings import Finding, fault, ok
-from hanoi_pi.technician.doctor.patient import Patient, ask_status
-from hanoi_pi.technician.systemctl import unit_properties
+from hanoi_pi.technician.doctor.pi import Pi, ask_status
+from hanoi_pi.technician.system import unit_properties
 
 # Each with whether it means anything on a machine that is no Pi.
 CHECKS = (
@@ -31,9 +31,9 @@ CHECKS = (
 )
 
 
-def examine(patient: Patient) -> list[Finding]:
-    is_pi = patient.pi_model is not None
-    return [each for check, anywhere in CHECKS if anywhere or is_pi for each in check(patient)]
+def examine(pi: Pi) -> list[Finding]:
+    is_pi = pi.model is not None
+    return [each for check, anywhere in CHECKS if anywhere or is_pi for each in check(pi)]
 
 
 def _what_the_service_runs_on(broken: Path | None) -> Settings:
@@ -60,5 +60,5 @@ def examine_this_machine(config: Path | None) -> list[Finding]:
     """Broken installed settings are a finding; a broken `config` raises SettingsError."""
     settings, verdict = _settings(config)
     unit = unit_properties()
-    patient = Patient(settings, service_account(unit.get("User")), unit, *ask_status(settings))
-    return [verdict, *examine(patient)]
+    pi = Pi(settings, service_account(unit.get("User")), unit, *ask_status(settings))
+    return [verdict, *examine(pi)]

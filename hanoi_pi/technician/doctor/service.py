@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
-from hanoi_pi.technician.doctor.patient import Patient
-from hanoi_pi.technician.systemctl import BUSY_STATES
+from hanoi_pi.technician.doctor.pi import Pi
+from hanoi_pi.technician.system import BUSY_STATES
 
 READ_THE_LOG = "`journalctl -u hanoi-pi -n 50` says why."
 # The unit's ProtectHome= and PrivateTmp= hide these.
 HIDDEN_FOLDERS = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
 
-def check_unit(patient: Patient) -> Iterator[Finding]:
-    unit = patient.unit
+def check_unit(pi: Pi) -> Iterator[Finding]:
+    unit = pi.unit
     if not unit:
-        if patient.pi_model:
+        if pi.model:
             yield fault("service", "It is not installed.", "In the clone, run `sudo ./install.sh`.")
         return
     state, restarts = unit.get("ActiveState"), unit.get("NRestarts", "0")
@@ -34,25 +34,25 @@ def check_unit(patient: Patient) -> Iterator[Finding]:
         yield fault("service", "It will not start at the next boot.", remedy)
 
 
-def check_exhibit(patient: Patient) -> Iterator[Finding]:
-    if patient.status:
-        yield ok("exhibit", f"It answers, and is in the mode {patient.status['mode']}.")
-        for reported in patient.status["faults"]:
+def check_exhibit(pi: Pi) -> Iterator[Finding]:
+    if pi.status:
+        yield ok("exhibit", f"It answers, and is in the mode {pi.status['mode']}.")
+        for reported in pi.status["faults"]:
             message = f"{reported['code']}: {reported['message']}"
             yield fault("exhibit", message, reported["remedy"])
-    elif isinstance(patient.silence, PermissionError):
+    elif isinstance(pi.silence, PermissionError):
         message = "You may not open its socket, so its own faults are unknown."
         yield fault("exhibit", message, "Run `sudo hanoi-pi doctor`.")
-    elif patient.silence or patient.unit.get("ActiveState") == "active":
+    elif pi.silence or pi.unit.get("ActiveState") == "active":
         remedy = f"Run `sudo systemctl restart hanoi-pi`. If it stays silent, {READ_THE_LOG}"
         yield fault("exhibit", "It does not answer on its socket.", remedy)
 
 
-def check_named_files(patient: Patient) -> Iterator[Finding]:
+def check_named_files(pi: Pi) -> Iterator[Finding]:
     """What works by hand, with sudo, may be out of the service's reach."""
-    if not patient.unit:
+    if not pi.unit:
         return
-    settings, user = patient.settings, patient.account
+    settings, user = pi.settings, pi.account
     to_read: dict[str, Path | None] = {
         "web.token_file": settings.web.token_file,
         "show.title_font": settings.show.title_font,
@@ -64,9 +64,9 @@ def check_named_files(patient: Patient) -> Iterator[Finding]:
         if any(path.is_relative_to(folder) for folder in HIDDEN_FOLDERS):
             place = "/etc/hanoi-pi" if key in to_read else "/var/lib/hanoi-pi"
             yield fault("files", f"The service cannot see {path}.", f"Move {key} to {place}.")
-        elif key in to_read and not user.may(patient.path(path), os.R_OK, patient.root):
+        elif key in to_read and not user.may(pi.path(path), os.R_OK, pi.root):
             remedy = f"Run `sudo chgrp hanoi-pi {path}` and `sudo chmod 640 {path}`."
             yield fault("files", f"The user {user.name} cannot read {path} ({key}).", remedy)
-        elif key in to_write and not user.may(patient.path(path.parent), os.W_OK, patient.root):
+        elif key in to_write and not user.may(pi.path(path.parent), os.W_OK, pi.root):
             remedy = f"Give {key} a new folder of its own, and run `sudo hanoi-pi install`."
             yield fault("files", f"The user {user.name} cannot write in {path.parent}.", remedy)

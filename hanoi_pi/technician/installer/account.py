@@ -11,7 +11,7 @@ from hanoi_pi.technician.installer.files import write
 from hanoi_pi.technician.installer.machine import TOKEN, Machine
 from hanoi_pi.technician.installer.needs import Needs
 from hanoi_pi.technician.installer.plan import Step
-from hanoi_pi.technician.systemctl import DEVICE_GROUPS, SERVICE_USER
+from hanoi_pi.technician.system import DEVICE_GROUPS, SERVICE_USER
 
 
 def _user_steps(machine: Machine) -> list[Step]:

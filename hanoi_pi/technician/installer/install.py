@@ -21,7 +21,7 @@ from hanoi_pi.technician.installer.machine import (
 from hanoi_pi.technician.installer.needs import Needs, drop_in, needs_of
 from hanoi_pi.technician.installer.plan import Plan, Step
 from hanoi_pi.technician.installer.source import SHIPPED
-from hanoi_pi.technician.systemctl import SERVICE_USER, UNIT
+from hanoi_pi.technician.system import SERVICE_USER, UNIT
 
 DEFAULT_SETTINGS = SHIPPED / "configs/hanoi-pi.toml"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hanoi_pi.config.places import SETTINGS_FOLDERS, SETTINGS_NAME
-from hanoi_pi.technician.systemctl import SERVICE_USER, UNIT
+from hanoi_pi.technician.system import SERVICE_USER, UNIT
 
 PREFIX = Path("/opt/hanoi-pi")
 RELEASES = PREFIX / "releases"

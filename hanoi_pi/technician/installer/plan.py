@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hanoi_pi.technician.installer.machine import InstallError, Machine
 from hanoi_pi.technician.mounts import OVERLAY_REMEDY, mount_of
-from hanoi_pi.technician.systemctl import BOOTED_MARK, UNIT
+from hanoi_pi.technician.system import BOOTED_MARK, UNIT
 
 Say = Callable[[str], None]
 

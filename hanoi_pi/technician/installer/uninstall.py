@@ -17,7 +17,7 @@ from hanoi_pi.technician.installer.machine import (
 )
 from hanoi_pi.technician.installer.needs import Needs
 from hanoi_pi.technician.installer.plan import Plan, Step
-from hanoi_pi.technician.systemctl import SERVICE_USER, UNIT
+from hanoi_pi.technician.system import SERVICE_USER, UNIT
 
 
 def _remove(path: Path, undo: ExitStack) -> None:

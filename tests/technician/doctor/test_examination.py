@@ -14,7 +14,7 @@ from hanoi_pi.hardware import probe
 from hanoi_pi.technician.doctor import board
 from hanoi_pi.technician.doctor.access import Account
 from hanoi_pi.technician.doctor.examination import examine
-from hanoi_pi.technician.doctor.patient import Patient
+from hanoi_pi.technician.doctor.pi import Pi
 
 UNIT = {"ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
 STATUS = {"mode": "attract", "faults": [], "buttons": {"start": False}}
@@ -30,7 +30,7 @@ HEALTHY = {
 }
 
 
-class Pi:
+class ScratchPi:
     def __init__(self, root):
         self.root = root
         for name, text in HEALTHY.items():
@@ -53,8 +53,8 @@ class Pi:
 
     def faults(self, settings="", **changes):
         read = parse_settings(settings.encode(), Path("/boot/firmware/hanoi-pi.toml"))
-        patient = replace(Patient(read, self.account, UNIT, STATUS, root=self.root), **changes)
-        found = [finding for finding in examine(patient) if finding.status == "fault"]
+        examined = replace(Pi(read, self.account, UNIT, STATUS, root=self.root), **changes)
+        found = [finding for finding in examine(examined) if finding.status == "fault"]
         assert all(finding.remedy for finding in found)
         return {finding.check: f"{finding.message} {finding.remedy}" for finding in found}
 
@@ -69,7 +69,7 @@ def pi(tmp_path, monkeypatch):
     monkeypatch.setattr(probe, "has_module", lambda name: True)
     monkeypatch.setattr(probe, "read_buttons", lambda pins: pytest.fail("the pins were taken"))
     monkeypatch.setattr(board, "clock_is_trusted", lambda: True)
-    return Pi(tmp_path.resolve())
+    return ScratchPi(tmp_path.resolve())
 
 
 def test_a_healthy_pi_has_no_fault(pi):

@@ -10,11 +10,11 @@ from hanoi_pi.config.places import socket_candidates
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.control.client import NotRunning, ask
 from hanoi_pi.technician.doctor.access import Account
-from hanoi_pi.technician.systemctl import BUSY_STATES
+from hanoi_pi.technician.system import BUSY_STATES
 
 
 @dataclass(frozen=True)
-class Patient:
+class Pi:
     settings: Settings
     account: Account
     unit: Mapping[str, str]
@@ -40,7 +40,7 @@ class Patient:
             return ""
 
     @property
-    def pi_model(self) -> str | None:
+    def model(self) -> str | None:
         lines = self.read("/proc/cpuinfo").splitlines()
         models = [line.partition(":")[2].strip() for line in lines if line.startswith("Model")]
         models.insert(0, self.read("/proc/device-tree/model"))
@@ -48,7 +48,7 @@ class Patient:
 
 
 def ask_status(settings: Settings) -> tuple[Mapping[str, Any] | None, Exception | None]:
-    """A Patient's `status` and `silence`."""
+    """A Pi's `status` and `silence`."""
     try:
         reply = ask(socket_candidates(settings.control.socket), "STATUS")
         return dict(json.loads(reply.removeprefix("OK "))), None
