@@ -45,7 +45,7 @@ def install(config: Path | None, wheels: Path | None, dry_run: bool) -> None:
         from hanoi_pi.technician.installer.plan import carry_out, show
 
         machine = Machine()
-        plan = plan_install(machine, config, wheels)
+        plan = plan_install(machine, config, wheels, foresee=dry_run)
         (show if dry_run else carry_out)(plan, machine, click.echo)
 
 

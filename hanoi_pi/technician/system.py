@@ -1,18 +1,24 @@
-"""The installed service, as systemd sees it."""
+"""The installed service as systemd sees it, and the disks under it. Standard library only."""
 
 import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 
 UNIT = "hanoi-pi.service"
 SERVICE_USER = "hanoi-pi"
-DEVICE_GROUPS = ("spi", "gpio", "dialout")
+DEVICE_GROUPS = ("spi", "gpio", "dialout", "input")
 # The test that sd_booted(3) makes.
 BOOTED_MARK = Path("/run/systemd/system")
 # A service that is starting, or waiting to restart, is about to take the devices too.
 BUSY_STATES = ("active", "activating", "reloading")
+OVERLAY_REMEDY = (
+    "Switch the overlay off: run `sudo mount -o remount,rw /boot/firmware`, delete the word that "
+    "begins with overlayroot= from cmdline.txt there (raspi-config misses one with :recurse=0), "
+    "and reboot"
+)
 
 
 def _systemctl(*arguments: str) -> subprocess.CompletedProcess[str]:
@@ -49,3 +55,30 @@ def service_stopped() -> Iterator[None]:
         yield
     finally:
         _change("start")
+
+
+@dataclass(frozen=True)
+class Mount:
+    kind: str
+    read_only: bool
+
+    @property
+    def forgets(self) -> bool:
+        """Whether what is written there is gone at the next boot."""
+        return self.kind in ("overlay", "tmpfs")
+
+
+def mount_of(path: Path, root: Path) -> Mount:
+    found = Mount("unknown", read_only=False)
+    try:
+        table = (root / "proc/mounts").read_text(errors="replace")
+    except OSError:
+        return found
+    depth = 0
+    for line in table.splitlines():
+        _, place, kind, options, *_ = line.split(" ")
+        point = PurePosixPath(place.replace("\\040", " "))
+        # Of two mounts on one point, the later hides the earlier.
+        if PurePosixPath(path).is_relative_to(point) and len(point.parts) >= depth:
+            found, depth = Mount(kind, "ro" in options.split(",")), len(point.parts)
+    return found

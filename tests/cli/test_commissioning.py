@@ -17,7 +17,14 @@ off_the_pi = pytest.mark.skipif(Path("/boot/firmware/config.txt").exists(), reas
 
 
 @pytest.fixture
-def hanoi_pi(tmp_path):
+def hanoi_pi(tmp_path, monkeypatch):
+    if os.name == "posix":
+        from hanoi_pi.technician.installer import machine
+
+        scratch = machine.Machine(tmp_path / "root")
+        scratch.execute = lambda command, user: (1, "")
+        monkeypatch.setattr(machine, "Machine", lambda: scratch)
+
     def invoke(*arguments, settings=""):
         config = tmp_path / "settings.toml"
         config.write_text(settings)

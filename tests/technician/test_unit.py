@@ -8,8 +8,9 @@ import pytest
 if not shutil.which("systemd-analyze"):
     pytest.skip("needs systemd-analyze", allow_module_level=True)
 
-from hanoi_pi.technician.installer.needs import Needs, drop_in
-from hanoi_pi.technician.installer.source import SHIPPED
+from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.technician.installer.needs import drop_in
+from hanoi_pi.technician.installer.release import SHIPPED
 from hanoi_pi.technician.system import DEVICE_GROUPS, SERVICE_USER
 
 UNIT = (SHIPPED / "systemd/hanoi-pi.service").read_text()
@@ -23,7 +24,9 @@ def analyze(folder, text, *arguments):
 
 
 def test_the_unit_is_valid_with_all_that_install_may_add(tmp_path):
-    everything = drop_in(Needs("ws2812", low_port=True, writable_folders=(tmp_path / "a b",)))
+    text = b"display.driver = 'ws2812'\nweb.listen = '127.0.0.1:80'\nstats.path = 'a b/s.db'"
+    everything = drop_in(parse_settings(text, tmp_path / "hanoi-pi.toml"))
+    assert all(word in everything for word in (b"User=root", b"NET_BIND", b"ReadWritePaths"))
     strictly = ("verify", "--recursive-errors=no")
     assert analyze(tmp_path, UNIT + everything.decode(), *strictly) == 0
     assert analyze(tmp_path, UNIT.replace("WatchdogSec", "WatchdgSec"), *strictly) != 0

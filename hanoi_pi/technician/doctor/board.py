@@ -10,7 +10,7 @@ from hanoi_pi.config.places import SERVICE_STATE, STATS_NAME
 from hanoi_pi.hardware.wall_clock import clock_is_trusted
 from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi
-from hanoi_pi.technician.mounts import OVERLAY_REMEDY, mount_of
+from hanoi_pi.technician.system import OVERLAY_REMEDY, mount_of
 
 # Bits of `vcgencmd get_throttled`.
 UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16

@@ -1,5 +1,5 @@
 """Install, upgrade and uninstall.
 
-Only the standard library may be imported here: install.sh runs this from a clone, before any
-dependency exists.
+install.sh runs the first half from a clone, before any dependency exists: so `install`, `release`,
+`plan` and `machine` import only the standard library.
 """

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from hanoi_pi.technician.installer.files import edit_steps, read
 from hanoi_pi.technician.installer.machine import Machine
 from hanoi_pi.technician.installer.needs import Needs
-from hanoi_pi.technician.installer.plan import Step
+from hanoi_pi.technician.installer.plan import Step, edit_steps, read
 
 BEGIN = "# hanoi-pi: begin. `hanoi-pi install` rewrites these lines."
 END = "# hanoi-pi: end"
@@ -15,13 +14,6 @@ BLOCK = re.compile(rf"(?:\r?\n)?{re.escape(BEGIN)}.*?{re.escape(END)}(?:\r?\n)?"
 # cmdline.txt takes no comments, so the block records which of its words is ours.
 RECORD = "# Added to cmdline.txt: "
 DEFAULT_SPI_BUFFER = 4096
-# SPI is clocked from the core, whose speed otherwise follows the load. The values are those that
-# rpi_ws281x's README gives for SPI; a Zero 2 W has the Pi 3's chip.
-STEADY_CORE = [
-    "# ws2812-spi needs a steady SPI clock.",
-    *("[pi3]", "core_freq=250", "[pi02]", "core_freq=250"),
-    *("[pi4]", "core_freq=500", "core_freq_min=500", "[all]"),
-]
 
 
 @dataclass(frozen=True)
@@ -42,17 +34,15 @@ def _spi_is_on(config: str) -> bool:
 
 
 def _config_lines(config: str, needs: Needs) -> list[str]:
-    lines = []
-    if needs.driver == "ws2812":
-        lines += ["# The audio jack would share ws2812's PWM.", "dtparam=audio=off"]
+    lines = list(needs.boot_lines)
     if needs.spi and needs.spi[0] == 0 and not _spi_is_on(config):
-        lines.append("dtparam=spi=on")
+        lines.insert(0, "dtparam=spi=on")
     if lines and re.search(r"^dtoverlay=", config, re.MULTILINE):
         # Otherwise a dtparam is offered to the last overlay first.
         lines.insert(0, "dtoverlay=")
     if needs.spi and needs.spi[0] != 0:
         lines.append(f"dtoverlay=spi{needs.spi[0]}-{needs.spi[1] + 1}cs")
-    return lines + (STEADY_CORE if needs.driver == "ws2812-spi" else [])
+    return lines
 
 
 def _without_ours(files: BootFiles) -> BootFiles:

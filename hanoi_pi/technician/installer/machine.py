@@ -1,5 +1,6 @@
 """The machine that is being changed: its files and its commands."""
 
+import grp
 import os
 import shlex
 import shutil
@@ -16,6 +17,10 @@ CURRENT = PREFIX / "current"
 COMMAND = Path("/usr/local/bin/hanoi-pi")
 UNIT_FILE = Path("/etc/systemd/system") / UNIT
 DROP_IN = UNIT_FILE.with_name(f"{UNIT}.d") / "10-install.conf"
+UDEV_RULES = Path("/etc/udev/rules.d/99-hanoi-pi.rules")
+# Numbered so that Pi OS's own watchdog and raspi-config's choice for the journal outrank ours.
+WATCHDOG_FILE = Path("/etc/systemd/system.conf.d/30-hanoi-pi.conf")
+JOURNAL_FILE = Path("/etc/systemd/journald.conf.d/50-hanoi-pi.conf")
 TOKEN = Path("/etc/hanoi-pi/token")
 # Only this Python sees the packages that apt installs.
 SYSTEM_PYTHON = "/usr/bin/python3"
@@ -70,6 +75,19 @@ class Machine:
             return 127, str(error)
         return done.returncode, done.stdout.decode(errors="replace")
 
+    def hand_over(self, command: list[str]) -> tuple[int, str]:
+        """Runs another installer, which prints its own steps. The exit status, and its error."""
+        # In a session of its own, it hears of Ctrl-C once, from us, and is left to undo its work.
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, errors="replace", start_new_session=True
+        ) as child:
+            try:
+                _, error = child.communicate()
+            except KeyboardInterrupt:
+                child.terminate()
+                _, error = child.communicate()
+        return child.returncode, error
+
     def answer(self, *command: str | Path) -> str | None:
         """What a command prints, or None if it fails."""
         status, output = self.execute([str(word) for word in command], None)
@@ -89,3 +107,10 @@ class Machine:
 
     def hand_to_service(self, path: Path, *, owner: str) -> None:
         shutil.chown(path, owner, SERVICE_USER)
+
+    def is_in_service_group(self, path: Path) -> bool:
+        return path.stat().st_gid == grp.getgrnam(SERVICE_USER).gr_gid
+
+    def installed(self, path: Path) -> Path:
+        """The name that the service knows a file by."""
+        return Path("/") / path.relative_to(self.root)

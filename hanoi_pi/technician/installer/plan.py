@@ -1,5 +1,6 @@
 """A list of changes, which is either shown or made. If one fails, those before it are undone."""
 
+import difflib
 import fcntl
 import os
 import signal
@@ -8,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hanoi_pi.config.writing import replace_file
 from hanoi_pi.technician.installer.machine import InstallError, Machine
-from hanoi_pi.technician.mounts import OVERLAY_REMEDY, mount_of
-from hanoi_pi.technician.system import BOOTED_MARK, UNIT
+from hanoi_pi.technician.system import BOOTED_MARK, OVERLAY_REMEDY, UNIT, mount_of
 
 Say = Callable[[str], None]
 
@@ -26,10 +27,66 @@ class Step:
 @dataclass(frozen=True)
 class Plan:
     steps: Sequence[Step]
-    closing: Callable[[], Sequence[str]]
+    closing: Callable[[], Sequence[str]] = tuple
     """What to tell the technician once it is done."""
     last_undo: ExitStack = field(default_factory=ExitStack)
     """What steps leave to be undone only when every file is back."""
+
+
+def read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def write(path: Path, content: bytes | None) -> None:
+    """None removes the file. A link is not followed: a masked unit is one to /dev/null."""
+    if content is None or path.is_symlink():
+        path.unlink(missing_ok=True)
+    if content is not None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, content)
+
+
+def replace(path: Path, content: bytes | None, undo: ExitStack) -> None:
+    before = read(path)
+    write(path, content)
+    undo.callback(write, path, before)
+
+
+def _differences(before: bytes | None, after: bytes | None) -> list[str]:
+    old, new = ((text or b"").decode(errors="replace").splitlines() for text in (before, after))
+    return [line for line in difflib.ndiff(old, new) if line[0] in "+-" and line[1:].strip()]
+
+
+def edit_steps(summary: str, path: Path, content: bytes | None) -> list[Step]:
+    """One step that shows the lines it changes, or none if the file is right as it is."""
+    before = read(path)
+    if before == content:
+        return []
+    return [Step(summary, lambda undo: replace(path, content, undo), _differences(before, content))]
+
+
+def _point(link: Path, target: Path) -> None:
+    link.parent.mkdir(parents=True, exist_ok=True)
+    spare = link.with_name(f".{link.name}.new")
+    spare.unlink(missing_ok=True)
+    spare.symlink_to(target)
+    spare.replace(link)
+
+
+def link_steps(link: Path, target: Path) -> list[Step]:
+    def relink(undo: ExitStack) -> None:
+        if link.is_symlink():
+            undo.callback(_point, link, link.readlink())
+        else:
+            undo.callback(write, link, None)
+        _point(link, target)
+
+    if link.is_symlink() and link.readlink() == target:
+        return []
+    return [Step(f"Link {link} to {target}", relink)]
 
 
 def _obstacle(machine: Machine) -> str | None:
@@ -75,35 +132,33 @@ def _undisturbed(machine: Machine) -> Iterator[None]:
         yield
 
 
-def _run_steps(plan: Plan, say: Say) -> None:
+def run_steps(plan: Plan, say: Say, first: int = 1) -> None:
     with ExitStack() as undo:
         undo.push(plan.last_undo)
-        for number, step in enumerate(plan.steps, 1):
+        for number, step in enumerate(plan.steps, first):
             _announce(number, step, say)
             step.action(undo)
         undo.pop_all()
-
-
-def carry_out(plan: Plan, machine: Machine, say: Say) -> None:
-    if plan.steps:
-        if obstacle := _obstacle(machine):
-            raise InstallError(obstacle)
-        if not os.access(machine.path(Path("/etc")), os.W_OK):
-            raise InstallError("This needs root. Run it again with sudo, or look with --dry-run.")
-        with _undisturbed(machine):
-            try:
-                _run_steps(plan, say)
-            except (InstallError, OSError, KeyboardInterrupt) as error:
-                kind = type(error) if isinstance(error, InstallError) else InstallError
-                raise kind(f"{str(error) or 'Interrupted.'}\n{_outcome(machine)}") from None
-            finally:
-                # The mains may be switched off at any moment after this.
-                machine.succeeds("sync")
     for line in plan.closing():
         say(line)
 
 
-def _outcome(machine: Machine) -> str:
-    if machine.succeeds("systemctl", "is-active", UNIT):
-        return "The version that was installed before is still running."
-    return "The exhibit is not running."
+def carry_out(plan: Plan, machine: Machine, say: Say) -> None:
+    if not plan.steps:
+        run_steps(plan, say)
+        return
+    if obstacle := _obstacle(machine):
+        raise InstallError(obstacle)
+    if not os.access(machine.path(Path("/etc")), os.W_OK):
+        raise InstallError("This needs root. Run it again with sudo, or look with --dry-run.")
+    with _undisturbed(machine):
+        try:
+            run_steps(plan, say)
+        except (InstallError, OSError, KeyboardInterrupt) as error:
+            kind = type(error) if isinstance(error, InstallError) else InstallError
+            outcome = "The exhibit is not running."
+            if machine.succeeds("systemctl", "is-active", UNIT):
+                outcome = "The version that was installed before is still running."
+            raise kind(f"{str(error) or 'Interrupted.'}\n{outcome}") from None
+        finally:
+            machine.succeeds("sync")

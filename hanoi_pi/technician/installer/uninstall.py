@@ -10,9 +10,12 @@ from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
     COMMAND,
     DROP_IN,
+    JOURNAL_FILE,
     PREFIX,
     TOKEN,
+    UDEV_RULES,
     UNIT_FILE,
+    WATCHDOG_FILE,
     Machine,
 )
 from hanoi_pi.technician.installer.needs import Needs
@@ -38,7 +41,8 @@ def plan_uninstall(machine: Machine, config: Path | None) -> Plan:
     steps += firmware_steps(machine, Needs())
     # The drop-in's folder stays only if the owner has changes of their own in it.
     shared = set(extra.parent.glob("*")) - {extra}
-    ours = [path for path in (extra if shared else extra.parent, unit) if path.exists()]
+    beside = map(machine.path, (UDEV_RULES, WATCHDOG_FILE, JOURNAL_FILE))
+    ours = [path for path in (extra if shared else extra.parent, unit, *beside) if path.exists()]
     if command.is_symlink() and command.readlink().is_relative_to(prefix):
         ours.append(command)
     if prefix.exists():

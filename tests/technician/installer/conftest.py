@@ -1,7 +1,9 @@
 """A scratch root laid out like Pi OS. Its files are real; its commands are modelled."""
 
+import io
 import os
 import shutil
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -37,14 +39,14 @@ class Commands:
 
     def _run(self, command, line):
         if "find_spec" in line:
-            return command[-1] in self.modules
+            return " ".join(set(command[5:]) - self.modules)
         if "-m venv" in line:
             unit = Path(command[-1], SHIPPED_UNIT)
             unit.parent.mkdir(parents=True)
             unit.write_text(f"the unit of release {Path(command[-1]).name}")
         match command:
             case ["id", *_]:
-                return self.has_user and "hanoi-pi spi gpio dialout\n"
+                return self.has_user and "hanoi-pi spi gpio dialout input\n"
             case ["useradd", *_]:
                 self.has_user = True
             case ["apt-cache", "show", package]:
@@ -85,13 +87,24 @@ class ScratchPi:
         self.commands = Commands(root)
         self.machine = Machine(root)
         self.machine.execute = self.commands
+        self.machine.hand_over = self._hand_over
+        self.machine.is_in_service_group = lambda path: path.name != "theirs"
+
+    def _hand_over(self, command):
+        from hanoi_pi.technician.installer.__main__ import main
+
+        status, output = self.commands(command, None)
+        if status:
+            return status, output
+        with redirect_stderr(io.StringIO()) as error:
+            return main(command[4:], self.machine, Path(command[0]).parents[1]), error.getvalue()
 
     def _go(self, plan, dry_run):
         from hanoi_pi.technician.installer.plan import carry_out, show
 
-        said = []
-        (show if dry_run else carry_out)(plan, self.machine, said.append)
-        return "\n".join(said)
+        with redirect_stdout(io.StringIO()) as said:
+            (show if dry_run else carry_out)(plan, self.machine, print)
+        return said.getvalue()
 
     def install(self, settings=None, wheels=None, dry_run=False):
         from hanoi_pi.technician.installer.install import plan_install
@@ -99,7 +112,7 @@ class ScratchPi:
         config = None if settings is None else self.root.parent / "given.toml"
         if config:
             config.write_text(settings)
-        return self._go(plan_install(self.machine, config, wheels), dry_run)
+        return self._go(plan_install(self.machine, config, wheels, foresee=dry_run), dry_run)
 
     def uninstall(self, dry_run=False):
         from hanoi_pi.technician.installer.uninstall import plan_uninstall

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from hanoi_pi.technician.installer.firmware import BEGIN, BootFiles, arranged
 from hanoi_pi.technician.installer.needs import Needs
 
-SPI = Needs("max7219", (0, 0))
-LARGE = Needs("ws2812-spi", (0, 0), spi_buffer=9000)
-ALL_NEEDS = [SPI, LARGE, Needs("ws2812"), Needs("apa102", (1, 1)), Needs("adalight")]
+SPI = Needs(spi=(0, 0))
+LARGE = Needs(spi=(0, 0), spi_buffer=9000, boot_lines=("[pi4]", "core_freq=500", "[all]"))
+ALL_NEEDS = [SPI, LARGE, Needs(boot_lines=("dtparam=audio=off",)), Needs(spi=(1, 1)), Needs()]
 LINES = ["", "# café", "[pi4]", "[all]", "dtparam=spi=on", "dtparam=spi=off", "dtoverlay=vc4"]
 
 

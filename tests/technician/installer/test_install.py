@@ -1,9 +1,10 @@
 import fcntl
 import os
+import re
 
 import pytest
 
-from hanoi_pi.technician.installer import source
+from hanoi_pi.technician.installer import release
 from hanoi_pi.technician.installer.machine import BadRequest, InstallError
 
 DROP_IN = "etc/systemd/system/hanoi-pi.service.d/10-install.conf"
@@ -17,7 +18,7 @@ def test_a_first_install_ends_with_an_enabled_running_service(pi):
     assert (pi.commands.running, pi.commands.enabled, pi.commands.has_user) == ("1", True, True)
     assert files["etc/systemd/system/hanoi-pi.service"] == b"the unit of release 1"
     assert files["usr/local/bin/hanoi-pi"] == pi.root / "opt/hanoi-pi/current/bin/hanoi-pi"
-    assert pi.settings.read_bytes() == (source.SHIPPED / "configs/hanoi-pi.toml").read_bytes()
+    assert pi.settings.read_bytes() == (release.SHIPPED / "configs/hanoi-pi.toml").read_bytes()
     assert b"\ndtparam=spi=on\n" in files["boot/firmware/config.txt"]
     assert DROP_IN not in files
     assert "reboot" not in said
@@ -74,7 +75,8 @@ def test_given_settings_replace_the_old_ones_which_are_kept(pi):
 
 @pytest.mark.parametrize("outcome", [1, OSError(28, "No space left"), KeyboardInterrupt()])
 @pytest.mark.parametrize(
-    "command", ["-m venv", "pip install", "hanoi-pi check", "systemctl enable", "systemctl start"]
+    "command",
+    ["-m venv", "pip install", "--go-on", "hanoi-pi check", "systemctl enable", "systemctl start"],
 )
 def test_an_upgrade_that_fails_anywhere_leaves_the_old_version_running(pi, command, outcome):
     pi.install()
@@ -94,6 +96,50 @@ def test_settings_that_the_new_version_refuses_are_the_requests_fault(pi):
         pi.install()
 
 
+def test_bad_settings_are_named_with_their_line_and_cost_nothing(pi):
+    pi.install()
+    before = pi.files()
+    with pytest.raises(BadRequest, match=r"(?s)given.toml.*line 2.*still running"):
+        pi.install("[puzzle]\ndiscs = 'many'")
+    assert pi.files() == before
+
+
+def test_the_new_release_numbers_its_steps_on(pi):
+    numbers = [int(number) for number in re.findall(r"(?m)^ ?(\d+)\. ", pi.install())]
+    assert numbers == list(range(1, len(numbers) + 1))
+    assert len(numbers) > 10
+
+
+def test_a_wheel_from_before_the_hand_over_is_refused(pi):
+    pi.machine.hand_over = lambda _: (1, "No module named 'hanoi_pi.technician'")
+    with pytest.raises(BadRequest, match="older than this installer"):
+        pi.install()
+
+
+def test_settings_are_read_as_the_exhibit_reads_them(pi):
+    pi.install("[Display]\r\nspi_bus ＝ １\r\n[buttons]\r\nstart_pin = '4'\r\n")
+    assert "dtoverlay=spi1-1cs" in (pi.boot / "config.txt").read_text()
+
+
+def test_the_statistics_folder_is_open_to_the_service_as_root_too(pi):
+    settings = "[stats]\npath = '/srv/100% \"ours\"/s.db'\n"
+    pi.install(settings)
+    folder = pi.root / 'srv/100% "ours"'
+    for name in ("s.db", "theirs"):
+        (folder / name).touch(0o644)
+    pi.install(settings + WS2812)
+    modes = [path.stat().st_mode & 0o777 for path in (folder, folder / "s.db", folder / "theirs")]
+    assert modes == [0o775, 0o664, 0o644]
+    assert b'ReadWritePaths="-/srv/100%% \\"ours\\""\n' in pi.files()[DROP_IN]
+
+
+def test_it_arms_the_watchdog_and_keeps_the_log(pi):
+    pi.install()
+    files = pi.files()
+    assert b"RuntimeWatchdogSec=1min" in files["etc/systemd/system.conf.d/30-hanoi-pi.conf"]
+    assert b"Storage=persistent" in files["etc/systemd/journald.conf.d/50-hanoi-pi.conf"]
+
+
 def test_a_first_install_that_does_not_start_leaves_no_service(pi):
     pi.commands.broken["systemctl start"] = 1
     with pytest.raises(InstallError, match="journalctl"):
@@ -104,7 +150,7 @@ def test_a_first_install_that_does_not_start_leaves_no_service(pi):
 
 def test_run_from_the_installed_release_it_only_rearranges(pi, monkeypatch):
     pi.install()
-    monkeypatch.setattr(source, "PACKAGE", pi.root / "opt/hanoi-pi/releases/1/lib/hanoi_pi")
+    monkeypatch.setattr(release, "PACKAGE", pi.root / "opt/hanoi-pi/releases/1/lib/hanoi_pi")
     pi.install(LARGE_WS2812_SPI)
     assert len(pi.commands.matching("pip install")) == 1
     assert pi.commands.running == "1"
@@ -114,7 +160,7 @@ def test_run_from_the_installed_release_it_only_rearranges(pi, monkeypatch):
 def test_ws2812_gets_root_and_its_library_and_loses_them_with_the_driver(pi):
     said = pi.install(WS2812)
     assert b"User=root" in pi.files()[DROP_IN]
-    assert "rpi_ws281x" in pi.commands.matching("pip install")[0]
+    assert "rpi_ws281x" in pi.commands.matching("pip install")[1]
     assert "runs as root" in said
     assert "sudo reboot" in said
     pi.install("")
@@ -130,7 +176,7 @@ def test_it_asks_for_a_reboot_where_spi_cannot_be_switched_on_at_once(pi):
 def test_pip_is_given_this_copy_and_only_what_apt_lacks(pi):
     pi.commands.in_apt.remove("python3-lgpio")
     pi.install()
-    assert pi.commands.matching("pip install")[0].endswith(f" {source.SHIPPED} lgpio>=0.2.2")
+    assert pi.commands.matching("pip install")[0].endswith(f" {release.SHIPPED} lgpio>=0.2.2")
 
 
 def test_a_folder_of_wheels_needs_no_network(pi, tmp_path):
@@ -140,7 +186,7 @@ def test_a_folder_of_wheels_needs_no_network(pi, tmp_path):
     (tmp_path / "spidev-3.6-cp311-cp311-linux_aarch64.whl").touch()
     pi.install(wheels=tmp_path)
     assert not pi.commands.matching("apt-get")
-    wanted = f"--no-index --find-links={tmp_path} {wheel} spidev>=3.5"
+    wanted = f"--no-index --find-links={tmp_path} --ignore-installed {wheel} spidev>=3.5"
     assert pi.commands.matching("pip install")[0].endswith(wanted)
 
     (tmp_path / "hanoi_pi-8.0-py3-none-any.whl").touch()
@@ -156,7 +202,7 @@ def test_without_a_boot_partition_the_settings_go_to_etc(pi):
 
 @pytest.mark.parametrize(
     ("mount", "cause"),
-    [("overlayroot / overlay rw 0 0", "raspi-config"), ("/dev/a / ext4 ro 0 0", "read-only")],
+    [("overlayroot / overlay rw 0 0", "overlayroot="), ("/dev/a / ext4 ro 0 0", "read-only")],
 )
 def test_it_refuses_a_disk_that_would_not_keep_it(pi, mount, cause):
     (pi.root / "proc/mounts").write_text(mount)

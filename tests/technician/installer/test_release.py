@@ -3,7 +3,7 @@ import sys
 import zipfile
 from importlib import metadata
 
-from hanoi_pi.technician.installer.source import SHIPPED, repack
+from hanoi_pi.technician.installer.release import SHIPPED, repack
 
 INFO = "hanoi_pi-1.2.dist-info"
 FROM_THE_WHEEL = {
@@ -35,8 +35,17 @@ def test_an_installed_package_is_packed_into_the_wheel_that_it_came_from(tmp_pat
         assert packed == FROM_THE_WHEEL
 
 
-def test_the_bootstrap_needs_only_the_standard_library():
-    bare = [sys.executable, "-S", "-m", "hanoi_pi.technician.installer", "--dry-run"]
+def test_the_first_half_needs_only_the_standard_library(tmp_path):
+    script = f"""
+from pathlib import Path
+from hanoi_pi.technician.installer.__main__ import Machine, main
+machine = Machine(Path({str(tmp_path)!r}))
+machine.execute = lambda command, user: (1, "")
+main(["--dry-run"], machine, Path())
+"""
+    bare = [sys.executable, "-S", "-c", script]
     done = subprocess.run(bare, cwd=SHIPPED, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "Enable and start hanoi-pi.service" in done.stdout
+    assert "python3-venv python3-lgpio python3-spidev" in done.stdout
+    assert "enable and start the service" in done.stdout
+    assert not list(tmp_path.iterdir())
