@@ -32,6 +32,10 @@ class Contact:
     def deadline(self) -> float:
         return min(self.settles_at, self.stuck_at)
 
+    def is_spike(self, opened: float) -> bool:
+        """Whether a pulse that ends then was too short to count."""
+        return self.closed and not self.pressed and opened < self.settles_at
+
 
 def connected(closed: bool, now: float, stuck_seconds: float) -> Contact:
     """A button found already down was pressed by no visitor."""

@@ -1,13 +1,13 @@
-"""Runs each button's edges through its filter, and tells of presses and jams."""
+"""Runs each button's edges through its filter, and tells of presses, noise and jams."""
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from hanoi_pi.exhibit import button_filter
 from hanoi_pi.exhibit.button_filter import Contact
-from hanoi_pi.exhibit.events import Event, Health, Press, Tick
+from hanoi_pi.exhibit.events import Event, Health, Noise, Press, Tick
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.hardware.pin_settings import START_BUTTON, ButtonSettings
@@ -37,11 +37,22 @@ class Inputs:
     ) -> None:
         self._deadline = inf
         self._edges: deque[Edge] = deque()
-        self._settings, self._wires, self._clock, self._post = settings, wires, clock, post
+        self._wires, self._clock, self._post = wires, clock, post
         self._buttons = Supervised(FaultCode.BUTTONS, self._open, post)
         self._contacts: dict[str, Contact] = {}
         self._awaited: dict[str, float] = {}
-        self._stuck: list[str] = []
+        self._stuck: Fault | None = None
+        self.configure(settings)
+
+    def configure(self, settings: ButtonSettings) -> None:
+        """Lets go of the pins only if they change; `maintain` takes the new ones."""
+        self._settings = settings
+        self._buttons.configure(settings.pins, self._open)
+        self._contacts = {
+            name: replace(contact, stuck_seconds=settings.stuck_seconds)
+            for name, contact in self._contacts.items()
+            if self._buttons.is_open
+        }
 
     @property
     def deadline(self) -> float:
@@ -75,6 +86,7 @@ class Inputs:
         self._buttons.close()
 
     def _open(self) -> Buttons:
+        self._edges.clear()  # of pins that are gone
         buttons = Buttons(self._settings.pins, self._wires, self._heard)
         now, limit = self._clock.now(), self._settings.stuck_seconds
         self._contacts = {
@@ -92,6 +104,8 @@ class Inputs:
     def _take(self, edge: Edge) -> None:
         if contact := self._contacts.get(edge.button):
             self._awaited.pop(edge.button, None)
+            if not edge.closed and contact.is_spike(edge.at):
+                self._post(Noise(edge.button, max(0.0, edge.at - contact.since)))
             self._note(edge.button, *button_filter.edge(contact, edge.closed, edge.at))
 
     def _note(self, name: str, contact: Contact, counted: bool) -> None:
@@ -103,13 +117,13 @@ class Inputs:
         deadlines = (self._awaited.get(name, c.deadline) for name, c in self._contacts.items())
         self._deadline = min(deadlines, default=inf)
         stuck = [name for name, contact in self._contacts.items() if contact.stuck]
-        if stuck != self._stuck:
-            self._stuck = stuck
-            self._post(Health(FaultCode.BUTTON_STUCK, self._stuck_fault() if stuck else None))
+        if (fault := self._stuck_fault(stuck) if stuck else None) != self._stuck:
+            self._stuck = fault
+            self._post(Health(FaultCode.BUTTON_STUCK, fault))
 
-    def _stuck_fault(self) -> Fault:
+    def _stuck_fault(self, stuck: list[str]) -> Fault:
         names = " and ".join(
-            f"the {name} button (GPIO{self._settings.pins[name]})" for name in self._stuck
+            f"the {name} button (GPIO{self._settings.pins[name]})" for name in stuck
         )
         return Fault(
             FaultCode.BUTTON_STUCK,

@@ -1,6 +1,7 @@
 """Drives the lamp and the buzzer from the loop, so that neither needs a thread."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 
 from hanoi_pi.config.settings import Settings
@@ -13,40 +14,39 @@ from hanoi_pi.runtime.supervisor import Report, Supervised
 from hanoi_pi.scenes.lamp import lamp_level
 
 
-class Output:
+class Output(Supervised[Lamp | Buzzer]):
     """A device that holds one value, written only when it changes."""
 
-    def __init__(self, device: Supervised[Lamp] | Supervised[Buzzer]) -> None:
-        self._device = device
-        self._value = 0.0
+    pin: int | None = None
+    _value = 0.0
+
+    def fit(self, kind: type[Lamp | Buzzer], pin: int | None, wires: Wires) -> None:
+        self.pin = pin
+        self.configure(pin, None if pin is None else partial(kind, pin, wires))
 
     def set(self, value: float) -> None:
         if value != self._value:
             self._value = value
-            self._device.use(self._write)
+            self.use(self.write)
 
-    def maintain(self) -> None:
-        if not self._device.is_open:
-            self._device.maintain(self._write)
-
-    def close(self) -> None:
-        self._device.close()
-
-    def _write(self, device: Lamp | Buzzer) -> None:
+    def write(self, device: Lamp | Buzzer) -> None:
         device.set(self._value)
 
 
 class Outputs:
     def __init__(self, settings: Settings, wires: Wires, report: Report) -> None:
         self.deadline = inf
-        self._lamp = self._buzzer = None
-        if (lamp_pin := settings.lamp.pin) is not None:
-            self._lamp = Output(Supervised(FaultCode.LAMP, lambda: Lamp(lamp_pin, wires), report))
-        if (pin := settings.buzzer.pin) is not None:
-            self._buzzer = Output(Supervised(FaultCode.BUZZER, lambda: Buzzer(pin, wires), report))
-        self._fitted = [output for output in (self._lamp, self._buzzer) if output]
+        self._wires = wires
+        self._lamp = Output(FaultCode.LAMP, None, report)
+        self._buzzer = Output(FaultCode.BUZZER, None, report)
         self._tune: list[tuple[float, float]] = []
         """Each tone's pitch, and when it ends."""
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        """Lets go of a pin only if it changes; `maintain` takes the new one."""
+        self._lamp.fit(Lamp, settings.lamp.pin, self._wires)
+        self._buzzer.fit(Buzzer, settings.buzzer.pin, self._wires)
 
     def play(self, tones: Sequence[Tone], now: float) -> None:
         """A new tune cuts the last one short, so that sound never lags behind the picture."""
@@ -57,18 +57,19 @@ class Outputs:
 
     def update(self, state: State, now: float) -> None:
         self.deadline = inf
-        if self._lamp:
+        if self._lamp.pin is not None:
             level, self.deadline = lamp_level(state, now)
             self._lamp.set(level)
-        if self._buzzer:
+        if self._buzzer.pin is not None:
             hertz, ends = next(((hz, ends) for hz, ends in self._tune if ends > now), (0.0, inf))
             self._buzzer.set(hertz)
             self.deadline = min(self.deadline, ends)
 
     def maintain(self) -> None:
-        for output in self._fitted:
-            output.maintain()
+        for output in (self._lamp, self._buzzer):
+            if not output.is_open:
+                output.maintain(output.write)
 
     def close(self) -> None:
-        for output in self._fitted:
-            output.close()
+        self._lamp.close()
+        self._buzzer.close()

@@ -1,5 +1,6 @@
 """Takes figures from the drawing loop and writes them on a thread of its own."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +16,10 @@ from hanoi_pi.statistics.pace import RETRY_SECONDS, Pace
 from hanoi_pi.statistics.writing import set_aside, write_batch
 
 UNKNOWN_HOUR = Hour(date(1970, 1, 1), 0)
+# What the exit can spare for another program to let go of the file.
+CLOSE_SECONDS = 3.0
+
+log = logging.getLogger(__name__)
 
 
 class Recorder:
@@ -26,20 +31,24 @@ class Recorder:
     def __init__(
         self, path: Path, zone: tzinfo | None, report: Callable[[Fault | None], None]
     ) -> None:
-        self._path = path
-        self._zone = zone
-        self._report = report
+        self._path, self._zone, self._report = path, zone, report
         self._pending = Batch()
         self._news = threading.Condition()
         self._writing = threading.Lock()
-        self._closing = threading.Event()
+        self._closing = False
         self._thread = threading.Thread(target=self._work, name="statistics", daemon=True)
-        self._verified = False
+        self._verified: Path | None = None
         self._damage: Fault | None = None
         self._reported: Fault | None = None
 
     def start(self) -> None:
         self._thread.start()
+
+    def configure(self, path: Path, zone: tzinfo | None) -> None:
+        """Whatever waits goes to the new path, at once."""
+        with self._news:
+            self._path, self._zone = path, zone
+            self._news.notify()
 
     def visit(self, visit: Visit, at: float) -> None:
         self._count(figures_of(visit), at)
@@ -56,11 +65,11 @@ class Recorder:
         """Write what is pending, on this thread. False if it has to wait for another try."""
         with self._writing:
             with self._news:
-                batch, self._pending = self._pending, Batch()
+                batch, self._pending, path = self._pending, Batch(), self._path
             if not batch.hours:
                 return True
             try:
-                self._write(batch)
+                self._write(batch, path)
             except StatisticsError as error:
                 with self._news:
                     batch.absorb(self._pending)
@@ -70,14 +79,16 @@ class Recorder:
             self._tell(self._damage)
             return True
 
-    def close(self, timeout: float = 0.5) -> None:
+    def close(self, timeout: float = CLOSE_SECONDS) -> None:
         with self._news:
-            self._closing.set()
+            self._closing = True
             self._news.notify()
         if self._thread.is_alive():
             self._thread.join(timeout)
         else:
             self.flush()
+        if self._thread.is_alive() or self._pending.hours:
+            log.warning("The latest visitor figures could not be written to %s.", self._path)
 
     def _count(self, figures: Figures, at: float) -> None:
         with self._news:
@@ -93,28 +104,31 @@ class Recorder:
 
     def _work(self) -> None:
         pace = Pace(time.monotonic())
-        while not self._closing.is_set():
+        while not self._closing:
             with self._news:
-                self._news.wait_for(lambda: self._pending.hours or self._closing.is_set())
+                self._news.wait_for(lambda: self._pending.hours or self._closing)
+                path = self._path
             written = self.flush()
-            self._closing.wait(
-                pace.rest_after_write(time.monotonic()) if written else RETRY_SECONDS
-            )
+            self._rest(pace.rest_after_write(time.monotonic()) if written else RETRY_SECONDS, path)
         self.flush()
 
-    def _write(self, batch: Batch) -> None:
+    def _rest(self, seconds: float, path: Path) -> None:
+        with self._news:
+            self._news.wait_for(lambda: self._closing or self._path != path, seconds)
+
+    def _write(self, batch: Batch, path: Path) -> None:
         try:
-            write_batch(self._path, batch, verify=not self._verified)
+            write_batch(path, batch, verify=path != self._verified)
         except DamagedError:
-            aside = set_aside(self._path)
+            aside = set_aside(path)
             self._damage = Fault(
                 FaultCode.STATISTICS,
                 f"The visitor figures were damaged. The file is set aside as {aside}, "
                 "and counting goes on in a new one.",
                 "Replace the SD card if this happens again. A restart clears this notice.",
             )
-            write_batch(self._path, batch)
-        self._verified = True
+            write_batch(path, batch)
+        self._verified = path
 
     def _tell(self, fault: Fault | None) -> None:
         if fault != self._reported:
