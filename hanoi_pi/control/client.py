@@ -2,9 +2,11 @@
 
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 ANSWER_SECONDS = 8.0
+TOO_MANY = "ERR too many connections"
 
 
 class NotRunning(Exception):
@@ -21,6 +23,8 @@ def ask(candidates: Sequence[Path], line: str) -> str:
                 connection.connect(str(path))
             except PermissionError as error:
                 refusal = PermissionError(error.errno, error.strerror, str(path))
+            except BlockingIOError:
+                return TOO_MANY
             except OSError:
                 continue
             else:
@@ -29,8 +33,10 @@ def ask(candidates: Sequence[Path], line: str) -> str:
 
 
 def _exchange(connection: socket.socket, line: str) -> str:
-    try:
+    # An exhibit that turns us away has left its reason to be read.
+    with suppress(ConnectionError):
         connection.sendall(line.encode(errors="replace") + b"\n")
+    try:
         with connection.makefile("rb") as replies:
             reply = replies.readline()
     except ConnectionError:

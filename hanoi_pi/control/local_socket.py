@@ -1,35 +1,61 @@
 """Control commands on a local socket that only the service's user and group may open."""
 
 import errno
+import os
 import socket
 import threading
 from contextlib import suppress
 from pathlib import Path
 
+from hanoi_pi.control.client import TOO_MANY
 from hanoi_pi.control.lines import REPLY_SECONDS, LineSplitter, ask
 from hanoi_pi.control.remote import ENDED, Remote
 from hanoi_pi.hardware.interfaces import Device, DeviceError
 
 MOST_CONNECTIONS = 32
 MODE = 0o660
+CHECK_SECONDS = 1.0
+
+
+def _listen(path: Path) -> tuple[socket.socket, os.stat_result]:
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_socket():
+            with socket.socket(socket.AF_UNIX) as probe:
+                probe.setblocking(False)
+                if probe.connect_ex(str(path)) == errno.ECONNREFUSED:
+                    path.unlink()  # left by a process that was killed
+        listener.bind(str(path))
+        # Nobody can connect before `listen`, so the mode is right from the first.
+        path.chmod(MODE)
+        listener.listen(MOST_CONNECTIONS)
+        listener.settimeout(CHECK_SECONDS)
+        return listener, path.stat()
+    except OSError as error:
+        listener.close()
+        raise DeviceError(
+            f"The control socket {path} cannot be opened: {error.strerror or error}.",
+            "Stop any other hanoi-pi that is running, or set control.socket to another path.",
+        ) from error
 
 
 class ControlSocket(Device):
+    """Makes its socket again if that is deleted, as a cleaner of temporary files may do."""
+
     def __init__(self, path: Path, remote: Remote) -> None:
         self.path, self._remote = path, remote
         self._connections: set[socket.socket] = set()
         self._closing = threading.Event()
+        self._binding = threading.Lock()
         self._handover = threading.Condition()
-        self._listener = socket.socket(socket.AF_UNIX)
-        try:
-            self._listen()
-        except OSError as error:
-            self._listener.close()
-            raise DeviceError(
-                f"The control socket {path} cannot be opened: {error.strerror or error}.",
-                "Stop any other hanoi-pi that is running, or set control.socket to another path.",
-            ) from error
+        self._problem: DeviceError | None = None
+        self._listener, self._file = _listen(path)
         threading.Thread(target=self._accept, name="control socket", daemon=True).start()
+
+    @property
+    def problem(self) -> DeviceError | None:
+        return self._problem
 
     def hand_to(self, remote: Remote) -> None:
         """After a reload, connections and waiting commands carry on with the new loop."""
@@ -38,38 +64,47 @@ class ControlSocket(Device):
             self._handover.notify_all()
 
     def close(self) -> None:
-        self._closing.set()
-        self.path.unlink(missing_ok=True)
+        with self._binding:
+            self._closing.set()
+            if self._is_ours():
+                self.path.unlink(missing_ok=True)
         for each in (self._listener, *self._connections.copy()):
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
-    def _listen(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if self.path.is_socket():
-            with socket.socket(socket.AF_UNIX) as probe:
-                probe.setblocking(False)
-                if probe.connect_ex(str(self.path)) == errno.ECONNREFUSED:
-                    self.path.unlink()  # left by a process that was killed
-        self._listener.bind(str(self.path))
-        # Nobody can connect before `listen`, so the mode is right from the first.
-        self.path.chmod(MODE)
-        self._listener.listen(MOST_CONNECTIONS)
+    def _is_ours(self) -> bool:
+        try:
+            return os.path.samestat(self.path.stat(), self._file)
+        except OSError:
+            return False
+
+    def _keep_listening(self) -> None:
+        with self._binding:
+            if self._closing.is_set() or self._is_ours():
+                return
+            try:
+                lost, (self._listener, self._file) = self._listener, _listen(self.path)
+                self._problem = None
+                lost.close()
+            except DeviceError as error:
+                self._problem = error
 
     def _accept(self) -> None:
         while not self._closing.is_set():
             try:
                 connection, _ = self._listener.accept()
-            except OSError:
-                self._closing.wait(0.1)  # out of descriptors, or closing
+            except OSError as error:
+                self._keep_listening()
+                if not isinstance(error, TimeoutError):
+                    self._closing.wait(0.1)  # out of descriptors, or closing
                 continue
             if len(self._connections) < MOST_CONNECTIONS:
                 self._connections.add(connection)
                 threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
             else:
                 with connection, suppress(OSError):
-                    connection.sendall(b"ERR too many connections\n")
+                    connection.sendall(f"{TOO_MANY}\n".encode())
 
     def _serve(self, connection: socket.socket) -> None:
         splitter = LineSplitter()
@@ -84,7 +119,7 @@ class ControlSocket(Device):
 
     def _answer(self, line: str) -> str:
         remote = self._remote
-        if (reply := ask(remote, line)) != ENDED:
+        if (reply := ask(remote, line, "socket")) != ENDED:
             return reply
         with self._handover:
             replaced = self._handover.wait_for(lambda: self._remote is not remote, REPLY_SECONDS)

@@ -74,9 +74,11 @@ class ControlSerial(Device):
         self._outbox = outbox
         try:
             while not self._link.closing.is_set():
-                for line in splitter.feed(port.read(port.in_waiting or 1)):
+                if not (data := port.read(port.in_waiting or 1)):
+                    splitter.pause()
+                for line in splitter.feed(data):
                     if not line.startswith(OUR_OWN_LINES):
-                        outbox.put(ask(self._remote, line))
+                        outbox.put(ask(self._remote, line, "serial"))
         finally:
             self._outbox = None
             outbox.close()
