@@ -19,7 +19,7 @@ def doctor(config: Path | None, for_programs: bool) -> None:
     """
     require_posix("doctor")
     from hanoi_pi.config.problems import SettingsError
-    from hanoi_pi.technician.doctor.examination import examine_this_machine
+    from hanoi_pi.technician.doctor import examine_this_machine
     from hanoi_pi.technician.doctor.findings import as_json, as_text, count_faults
 
     try:

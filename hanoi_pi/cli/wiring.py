@@ -17,8 +17,8 @@ from hanoi_pi.cli.options import config_option, read_settings
 )
 def wiring(config: Path | None, svg: Path | None) -> None:
     """Say which wire goes to which pin, for these settings."""
-    from hanoi_pi.technician.wiring.drawing import as_svg, as_text
-    from hanoi_pi.technician.wiring.sheet import wiring_sheet
+    from hanoi_pi.technician.wiring import wiring_sheet
+    from hanoi_pi.technician.wiring_page import as_svg, as_text
 
     sheet = wiring_sheet(read_settings(config))
     click.echo(as_text(sheet))

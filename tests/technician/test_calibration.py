@@ -11,9 +11,7 @@ from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.hardware.mapping import wire_order
 from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings
-from hanoi_pi.technician.calibration.interview import calibrate
-from hanoi_pi.technician.calibration.patterns import showing
-from hanoi_pi.technician.calibration.wirings import all_wirings
+from hanoi_pi.technician.calibration import all_wirings, calibrate, showing
 from tests.support.processes import hanoi_pi
 from tests.support.rig import art
 

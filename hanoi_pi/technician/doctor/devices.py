@@ -8,10 +8,9 @@ from hanoi_pi.hardware import probe
 from hanoi_pi.hardware.pinout import HEADER_UARTS
 from hanoi_pi.hardware.settings import SPI_DRIVERS
 from hanoi_pi.hardware.ws2812_spi import transfer_bytes
-from hanoi_pi.technician.doctor.access import holders
 from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
-from hanoi_pi.technician.doctor.pi import Pi
-from hanoi_pi.technician.wiring.header import header_pin
+from hanoi_pi.technician.doctor.pi import Pi, holders
+from hanoi_pi.technician.header import header_pin
 
 INSTALL_AND_REBOOT = "Run `sudo hanoi-pi install`, then reboot."
 

@@ -11,10 +11,8 @@ if os.name != "posix":
 
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.hardware import probe
-from hanoi_pi.technician.doctor import board
-from hanoi_pi.technician.doctor.access import Account
-from hanoi_pi.technician.doctor.examination import examine
-from hanoi_pi.technician.doctor.pi import Pi
+from hanoi_pi.technician.doctor import board, examine
+from hanoi_pi.technician.doctor.pi import Account, Pi
 
 UNIT = {"ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
 STATUS = {"mode": "attract", "faults": [], "buttons": {"start": False}}

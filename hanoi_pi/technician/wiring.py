@@ -7,7 +7,7 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS, panel_pins
 from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.technician.wiring.header import (
+from hanoi_pi.technician.header import (
     FIVE_VOLTS,
     GROUND,
     PIN_NAMES,

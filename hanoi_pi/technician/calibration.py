@@ -1,15 +1,66 @@
-"""The questions. Each answer rules out the wirings on which the pattern would look otherwise."""
+"""Works out how a panel is wired: each answer rules out those that would look otherwise."""
 
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
-from typing import get_args
+from typing import Any, get_args
 
 from PIL import Image, ImageDraw
 
-from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings
+from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.interfaces import Display, Wires
+from hanoi_pi.hardware.mapping import BLOCK, wire_order
+from hanoi_pi.hardware.settings import BlockOrientation, ColorOrder, DisplaySettings, Rotation
 from hanoi_pi.scenes import ink
-from hanoi_pi.technician.calibration.wirings import Point, Wiring, all_wirings
+
+Point = tuple[int, int]
+
+LAYOUT_CHOICES = {
+    "rotate": get_args(Rotation),
+    "mirror": (False, True),
+    "serpentine": (False, True),
+}
+BLOCK_CHOICES = {"block_orientation": get_args(BlockOrientation), "reverse_order": (False, True)}
+
+
+class Wiring:
+    """Seen as a chain of links: single LEDs, or on a MAX7219 panel whole blocks."""
+
+    def __init__(self, display: DisplaySettings) -> None:
+        self.display = display
+        self.side = 1 if display.has_color else BLOCK
+        self.links = display.leds // self.side**2
+
+    @cached_property
+    def order(self) -> list[int]:
+        return wire_order(self.display)
+
+    def led(self, link: int, column: int = 0, row: int = 0) -> Point:
+        """Where the visitor sees one LED of a link."""
+        if self.side > 1:
+            link = (row * self.links + self.links - 1 - link) * BLOCK + column
+        top, left = divmod(self.order[link], self.display.width)
+        return left, top
+
+    def place(self, link: int) -> Point:
+        left, top = self.led(link)
+        return left // self.side, top // self.side
+
+
+def layout_keys(display: DisplaySettings) -> dict[str, Any]:
+    return LAYOUT_CHOICES | ({} if display.has_color else BLOCK_CHOICES)
+
+
+def all_wirings(display: DisplaySettings) -> list[Wiring]:
+    """Those that differ least from `display` come first, since several may be the same wiring."""
+    keys = layout_keys(display)
+    layouts = [dict(zip(keys, values, strict=True)) for values in product(*keys.values())]
+    layouts.sort(key=lambda layout: sum(getattr(display, k) != v for k, v in layout.items()))
+    return [Wiring(replace(display, **layout)) for layout in layouts]
+
 
 # No turn or mirroring of an F looks like another.
 LETTER_F = ("####", "#...", "###.", "#...", "#...")
@@ -118,3 +169,37 @@ def _last_check(display: DisplaySettings) -> bytes:
     corner = display.width - 1, display.height - 1
     ImageDraw.Draw(image).line([(len(LETTER_F[0]) + 1, 0), corner], ink.GREEN)
     return image.tobytes()
+
+
+BRIGHTNESS = 30
+# WLED drops a picture after 2.5 s of silence.
+RESEND_SECONDS = 0.5
+# Long enough for a serial port to open, or to fail to.
+SETTLE_SECONDS = 0.3
+PALETTE = "okabe-ito"
+
+
+@contextmanager
+def showing(settings: DisplaySettings, wires: Wires, inks: bytes) -> Iterator[None]:
+    """Through the exhibit's own driver, so that the power limit holds for patterns too."""
+    done = threading.Event()
+    with closing(open_display(settings, PALETTE, wires)) as display:
+        display.show(inks, BRIGHTNESS)
+        if settings.driver == "adalight":
+            done.wait(SETTLE_SECONDS)
+        if display.problem:
+            raise display.problem
+        keeper = threading.Thread(target=_keep_lit, args=(display, inks, done), daemon=True)
+        keeper.start()
+        try:
+            yield
+        finally:
+            done.set()
+            keeper.join()
+
+
+def _keep_lit(display: Display, inks: bytes, done: threading.Event) -> None:
+    with suppress(Exception):  # closing the display meets the same failure, and tells of it
+        while not done.wait(RESEND_SECONDS):
+            display.show(inks, BRIGHTNESS)
+            display.upkeep()

@@ -3,8 +3,8 @@
 import textwrap
 from html import escape
 
-from hanoi_pi.technician.wiring.header import GROUND, PIN_NAMES
-from hanoi_pi.technician.wiring.sheet import Sheet
+from hanoi_pi.technician.header import GROUND, PIN_NAMES
+from hanoi_pi.technician.wiring import Sheet
 
 TEXT_WIDTH = 79
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 840, 1188, 48

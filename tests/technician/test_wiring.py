@@ -5,9 +5,9 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.technician.wiring.drawing import PAGE_HEIGHT, as_svg, as_text
-from hanoi_pi.technician.wiring.header import PIN_NAMES
-from hanoi_pi.technician.wiring.sheet import wiring_sheet
+from hanoi_pi.technician.header import PIN_NAMES
+from hanoi_pi.technician.wiring import wiring_sheet
+from hanoi_pi.technician.wiring_page import PAGE_HEIGHT, as_svg, as_text
 
 EVERYTHING_ELSE = """
 [buttons]
@@ -91,5 +91,5 @@ def test_the_page_holds_the_whole_sheet(display):
 
 
 def test_the_picture_in_the_manual_is_current():
-    picture = Path(__file__).parents[3] / "docs/images/wiring.svg"
+    picture = Path(__file__).parents[2] / "docs/images/wiring.svg"
     assert picture.read_text() == as_svg(sheet_for("")), f"hanoi-pi wiring --svg {picture}"

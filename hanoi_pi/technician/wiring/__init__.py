@@ -1,1 +1,0 @@
-"""Which wire goes where, worked out from the settings."""
