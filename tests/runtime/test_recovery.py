@@ -110,4 +110,4 @@ def test_a_closing_exhibit_leaves_no_command_unanswered():
     with Rig() as rig:
         rig.loop.submit("STATUS", replies.append)
     rig.loop.submit("STATUS", replies.append)
-    assert replies == ["ERR the exhibit is stopping or reloading"] * 2
+    assert replies == ["ERR the exhibit is stopping"] * 2
