@@ -3,20 +3,32 @@
 import sys
 import time
 from pathlib import Path
+from typing import Literal
 
 TIMESYNC_MARK = Path("/run/systemd/timesync/synchronized")
 RTC_SECONDS = Path("/sys/class/rtc/rtc0/since_epoch")
 RTC_TOLERANCE_SECONDS = 600
 EARLIEST_PLAUSIBLE = 1_767_225_600  # 2026-01-01
 TIME_ERROR = 5  # what adjtimex(2) returns for a clock that nothing keeps in step
+CLOCK_REMEDY = (
+    "Connect the Pi to a network, or give it a clock with a battery: a Pi 5's own, or a module "
+    "named in config.txt, such as `dtoverlay=i2c-rtc,ds3231`."
+)
 
 
 def clock_is_trusted() -> bool:
-    if sys.platform != "linux":
-        return True
-    return time.time() > EARLIEST_PLAUSIBLE and (
-        TIMESYNC_MARK.exists() or _rtc_agrees() or _kernel_is_synchronised()
-    )
+    return sys.platform != "linux" or clock_source() is not None
+
+
+def clock_source() -> Literal["timesyncd", "rtc", "kernel"] | None:
+    """Who vouches for the date. A service can ask the kernel only with ProtectClock=no."""
+    if time.time() < EARLIEST_PLAUSIBLE:
+        return None
+    if TIMESYNC_MARK.exists():
+        return "timesyncd"
+    if _rtc_agrees():
+        return "rtc"
+    return "kernel" if _kernel_is_synchronised() else None
 
 
 def _rtc_agrees() -> bool:
