@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,3 +25,23 @@ def test_the_lines_do_not_depend_on_how_the_bytes_arrive(pieces):
     splitter = LineSplitter()
     piecemeal = [line for piece in pieces for line in splitter.feed(piece)]
     assert piecemeal == LineSplitter().feed(b"".join(pieces))
+
+
+@pytest.mark.parametrize(
+    ("bursts", "last"),
+    [
+        ([b"\0", b"START\r"], "START"),
+        ([b"\0\xff\xf8START\r"], "START"),
+        ([b"ets Jan  8 2013,rst cause:2", b"START\r"], "START"),
+        ([b"\xfe" * 999, b"\0START\r"], "START"),
+        ([b"\xef\xbb\xbfSTART\n"], "START"),
+        ([b"\0", b"S", b"T", b"ART ", b"3", b"\r"], "START 3"),
+        ([b"\0", b"STRAT\r"], "\0STRAT"),
+    ],
+)
+def test_a_booting_peers_junk_spoils_no_command_and_a_slow_typist_loses_nothing(bursts, last):
+    splitter, lines = LineSplitter(), []
+    for burst in bursts:
+        lines += splitter.feed(burst)
+        splitter.pause()
+    assert lines[-1] == last

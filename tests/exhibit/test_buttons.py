@@ -110,3 +110,10 @@ def test_dense_noise_while_the_loop_is_busy_starts_nothing():
     rig.clock.later(0.001, lambda: rig.wires.jam("start", False))
     rig.wait(1)
     assert rig.loop.vitals().presses == 0
+
+
+def test_every_spike_is_counted_as_noise_and_no_press_is():
+    rig = Rig()
+    pulse(rig, *[0.001, 0.002] * 1000)
+    rig.press()
+    assert (rig.status["noise"], rig.loop.vitals().presses) == (1000, 1)

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from hanoi_pi.exhibit import tones
 from hanoi_pi.exhibit.tones import disc_tone
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from tests.support.rig import Rig
@@ -47,6 +48,25 @@ def test_silence_is_a_duty_cycle_of_zero_and_never_a_stopped_pwm():
     assert {duty for _, duty in waves} == {0, 0.5}
     assert {hertz for hertz, duty in waves if not duty} == {100}
     assert waves[-1] == (100, 0)
+
+
+@pytest.mark.parametrize(
+    ("pegs", "tune"),
+    [
+        ("AB AB", tones.REFUSAL),
+        ("AC AB CB", tones.PRAISE),
+        ("AB AC BA AB BC", tones.FANFARE),
+        ("AB AC BC", tones.GRAND_FANFARE),
+    ],
+    ids=["refusal", "the tower on the wrong peg", "a win", "a perfect win"],
+)
+def test_the_buzzer_plays_each_tune_whole_with_its_rests(pegs, tune):
+    rig = Rig("buzzer.pin = 26\npuzzle.discs = 2\nbuttons.peg_pins = [5, 6, 13]")
+    *earlier, last = pegs.replace(" ", "")
+    rig.press(*earlier, then=1)
+    rig.tap(last)
+    heard = [hertz for hertz, _ in groupby(each.hertz for each in readings(rig, 4))]
+    assert heard[-1 - len(tune) :] == [*(tone.hertz for tone in tune), 0]
 
 
 def test_pitches_stay_apart_and_audible_for_any_tower():
