@@ -14,11 +14,10 @@ from pathlib import Path
 
 from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import FaultCode
-from hanoi_pi.statistics.batch import Batch, Hour
-from hanoi_pi.statistics.figures import Figures
+from hanoi_pi.statistics.database import write_batch
+from hanoi_pi.statistics.figures import Batch, Figures, Hour
 from hanoi_pi.statistics.reading import read_summary
 from hanoi_pi.statistics.recorder import Recorder
-from hanoi_pi.statistics.writing import write_batch
 
 DAYS = 3653
 BUSY_HOUR = Figures(80, 10, 15, 10, 5, 5, 300, 225, 1_300_000, 1_800_000, 0, 1)

@@ -1,4 +1,4 @@
-"""The file format, and what can be wrong with a file.
+"""The file: its format, adding to it, and what can be wrong with it.
 
 The journal is SQLite's default rather than WAL: the figures stay in one file that can be copied,
 and a user who may not write to its folder can still read them.
@@ -7,7 +7,10 @@ and a user who may not write to its folder can still read them.
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
+
+from hanoi_pi.statistics.figures import Batch, Figures
 
 APPLICATION_ID = int.from_bytes(b"HnPi")
 FORMAT_VERSION = 1
@@ -40,6 +43,15 @@ SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+ADD_HOUR = (
+    f"INSERT INTO hours (day, hour, {', '.join(Figures._fields)}) "
+    f"VALUES (?, ?{', ?' * len(Figures._fields)}) ON CONFLICT (day, hour) DO UPDATE SET "
+    + ", ".join(f"{name} = {name} + excluded.{name}" for name in Figures._fields)
+)
+ADD_FAULT = (
+    "INSERT INTO faults (day, code, count) VALUES (?, ?, ?) "
+    "ON CONFLICT (day, code) DO UPDATE SET count = count + excluded.count"
+)
 
 # SQLITE_ERROR is a missing table or column: our own statements are fixed.
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -68,6 +80,39 @@ def opened(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
             yield database
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
         raise _explained(error, path, write) from error
+
+
+def write_batch(path: Path, batch: Batch, *, verify: bool = False) -> None:
+    """All of the batch or none of it. `verify` first reads the whole file for damage."""
+    with opened(path, write=True) as database:
+        if verify and database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise DamagedError(path, "it fails SQLite's integrity check")
+        database.executemany(
+            ADD_HOUR,
+            ((day.isoformat(), hour, *figures) for (day, hour), figures in batch.hours.items()),
+        )
+        database.executemany(
+            ADD_FAULT,
+            ((hour.day.isoformat(), code, times) for (hour, code), times in batch.faults.items()),
+        )
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged file, with its journal, to a name that nothing has yet."""
+    try:
+        path = path.resolve()
+        names = (Path(f"{path}.damaged-{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        for ending in ("-journal", "-wal", "-shm", ""):
+            if (part := Path(f"{path}{ending}")).exists():
+                part.rename(f"{aside}{ending}")
+    except OSError as error:
+        raise StatisticsError(
+            f"The visitor figures in {path} are damaged, and cannot be set aside "
+            f"({error.strerror}).",
+            "Make the folder writable, or set stats.path to one that is.",
+        ) from error
+    return aside
 
 
 def is_missing(path: Path) -> bool:

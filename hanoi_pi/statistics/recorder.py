@@ -9,17 +9,32 @@ from pathlib import Path
 
 from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import Fault, FaultCode
-from hanoi_pi.statistics.batch import Batch, Hour
-from hanoi_pi.statistics.database import DamagedError, StatisticsError
-from hanoi_pi.statistics.figures import Figures, figures_of
-from hanoi_pi.statistics.pace import RETRY_SECONDS, Pace
-from hanoi_pi.statistics.writing import set_aside, write_batch
+from hanoi_pi.statistics.database import DamagedError, StatisticsError, set_aside, write_batch
+from hanoi_pi.statistics.figures import Batch, Figures, Hour, figures_of
 
+GAP_SECONDS = 1.0
+SUSTAINED_GAP_SECONDS = 15.0
+BURST_WRITES = 40
+RETRY_SECONDS = 10.0
 UNKNOWN_HOUR = Hour(date(1970, 1, 1), 0)
 # What the exit can spare for another program to let go of the file.
 CLOSE_SECONDS = 3.0
 
 log = logging.getLogger(__name__)
+
+
+class WriteBudget:
+    """A token bucket: real visits are written at once, and a flood every 15 seconds."""
+
+    def __init__(self, now: float) -> None:
+        self._tokens = float(BURST_WRITES)
+        self._counted_at = now
+
+    def rest_after_write(self, now: float) -> float:
+        earned = (now - self._counted_at) / SUSTAINED_GAP_SECONDS
+        self._tokens = min(BURST_WRITES, self._tokens + earned) - 1
+        self._counted_at = now
+        return max(GAP_SECONDS, (1 - self._tokens) * SUSTAINED_GAP_SECONDS)
 
 
 class Recorder:
@@ -103,13 +118,15 @@ class Recorder:
         return Hour(moment.date(), moment.hour)
 
     def _work(self) -> None:
-        pace = Pace(time.monotonic())
+        budget = WriteBudget(time.monotonic())
         while not self._closing:
             with self._news:
                 self._news.wait_for(lambda: self._pending.hours or self._closing)
                 path = self._path
             written = self.flush()
-            self._rest(pace.rest_after_write(time.monotonic()) if written else RETRY_SECONDS, path)
+            self._rest(
+                budget.rest_after_write(time.monotonic()) if written else RETRY_SECONDS, path
+            )
         self.flush()
 
     def _rest(self, seconds: float, path: Path) -> None:

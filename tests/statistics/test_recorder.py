@@ -10,10 +10,9 @@ import pytest
 from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.statistics import database, recorder
-from hanoi_pi.statistics.batch import MAX_HOURS
-from hanoi_pi.statistics.figures import Figures
+from hanoi_pi.statistics.figures import MAX_HOURS, Figures
 from hanoi_pi.statistics.reading import read_summary
-from hanoi_pi.statistics.recorder import Recorder
+from hanoi_pi.statistics.recorder import Recorder, WriteBudget
 from tests.statistics.disk import full_disk
 from tests.statistics.samples import NOON, SHOW, format_1_file, run_sql
 
@@ -211,3 +210,16 @@ def test_the_thread_writes_and_retries_unasked(path, monkeypatch):
     books.visit(SHOW, NOON)
     books.close(timeout=30)
     assert read_summary(path).total.visits == 2
+
+
+def test_a_queue_of_real_visitors_is_written_within_a_second():
+    budget = WriteBudget(0)
+    assert {budget.rest_after_write(now) for now in range(0, 86_400, 19)} == {1}
+
+
+def test_a_flood_is_written_four_times_a_minute():
+    budget, now, writes = WriteBudget(0), 0, 0
+    while now < 86_400:
+        now += budget.rest_after_write(now)
+        writes += 1
+    assert 4 * 1440 <= writes <= 4 * 1440 + 41
