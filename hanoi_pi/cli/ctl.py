@@ -21,7 +21,7 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
     OPEN, CLOSE, AUTO, STATUS
     """
     require_posix("ctl")
-    from hanoi_pi.control.client import NotRunning, ask
+    from hanoi_pi.control.client import TOO_MANY, NotRunning, ask
 
     if not (line := " ".join(" ".join(command).split())):
         raise BadInput("The command is empty. Try STATUS.")
@@ -42,6 +42,8 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
     except TimeoutError:
         remedy = "Restart it: `sudo systemctl restart hanoi-pi`."
         raise Failure(f"The exhibit does not answer. {remedy}") from None
+    if reply == TOO_MANY:
+        click.echo("The exhibit runs, but has too many connections: close some.", err=True)
     if mistakes:
         click.echo(f"Warning: {mistakes.message}", err=True)
     click.echo(reply)

@@ -5,8 +5,9 @@ and a user who may not write to its folder can still read them.
 """
 
 import sqlite3
+import stat
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -163,6 +164,8 @@ def _with_tables(database: sqlite3.Connection) -> sqlite3.Connection:
 
 def _refuse_others_untouched(path: Path) -> None:
     """Look read-only first, since merely closing a writable connection can change a file."""
+    if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would never return
+        raise _not_ours(path, "not a file")
     try:
         with closing(_connect(path, "ro")) as database:
             database.execute("BEGIN")
@@ -186,17 +189,32 @@ def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
     if application == APPLICATION_ID:
         return False
     if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise StatisticsError(
-            f"{path} is another program's database, and is left untouched.",
-            "Set stats.path to another file.",
-        )
+        raise _not_ours(path, "another program's database")
     return True
+
+
+def _not_ours(path: Path, what: str) -> StatisticsError:
+    remedy = "Set stats.path to another file, or move this one away."
+    return StatisticsError(f"{path} is {what}, and is left untouched.", remedy)
+
+
+def _was_ours(path: Path) -> bool:
+    """Of a file that SQLite cannot read. Where its header is gone too, only its name is left."""
+    with suppress(OSError), path.open("rb") as file:
+        header = file.read(72)
+        if header[68:] == APPLICATION_ID.to_bytes(4):
+            return True
+    return path.suffix.lower() in (".sqlite3", ".sqlite", ".db")
 
 
 def _explained(error: Exception, path: Path, write: bool) -> StatisticsError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in DAMAGE_CODES or isinstance(error, UnicodeDecodeError):
-        return DamagedError(path, error)
+        return (
+            DamagedError(path, error)
+            if _was_ours(path)
+            else _not_ours(path, "no file of visitor figures")
+        )
     cause = error.strerror if isinstance(error, OSError) else error
     if code == sqlite3.SQLITE_BUSY:
         remedy = "Close the other program that has the file open."

@@ -1,5 +1,7 @@
+import os
 import queue
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime
@@ -15,6 +17,7 @@ from hanoi_pi.statistics.reading import read_summary
 from hanoi_pi.statistics.recorder import Recorder, WriteBudget
 from tests.statistics.disk import full_disk
 from tests.statistics.samples import NOON, SHOW, format_1_file, run_sql
+from tests.support.processes import posix_only
 
 
 @pytest.fixture
@@ -158,6 +161,58 @@ def test_a_file_that_is_not_ours_to_change_is_left_untouched(path, script, cause
     assert cause in fault.message
     assert path.read_bytes() == before
     assert not list(path.parent.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("text", ["day,visitors\n", "day,visitors\n" + "2026-05-02,59\n" * 999])
+def test_a_text_file_named_by_mistake_is_left_alone(tmp_path, text):
+    path = tmp_path / "visitors.csv"
+    path.write_text(text)
+    (fault,) = record_a_show(path)
+    assert "left untouched" in fault.message
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], text)
+
+
+def test_our_own_damaged_file_is_known_under_any_name(tmp_path):
+    overwrite(format_1_file(tmp_path / "visitors"), 0, b"no database at all")
+    assert "set aside" in record_a_show(tmp_path / "visitors")[0].message
+
+
+@posix_only
+def test_a_pipe_is_refused(path):
+    os.mkfifo(path)
+    assert "not a file" in record_a_show(path)[0].message
+
+
+def test_what_waits_goes_to_a_mended_path_at_once(path, monkeypatch):
+    monkeypatch.setattr(recorder, "RETRY_SECONDS", 3600)
+    reports = queue.Queue()
+    books = Recorder(path.parent, UTC, reports.put)
+    books.start()
+    for _ in range(5):
+        books.visit(SHOW, NOON)
+    assert reports.get(timeout=30).code is FaultCode.STATISTICS
+    books.configure(path, UTC)
+    assert reports.get(timeout=30) is None
+    books.visit(SHOW, NOON)
+    books.close(timeout=30)
+    assert read_summary(path).total.visits == 6
+
+
+def test_the_exit_waits_for_a_reader_and_says_what_it_loses(path, caplog):
+    books = Recorder(format_1_file(path), UTC, pytest.fail)
+    books.start()
+    with closing(sqlite3.connect(path, check_same_thread=False)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM hours")
+        threading.Timer(0.6, reader.rollback).start()
+        books.visit(SHOW, NOON)
+        books.close()
+    assert (read_summary(path).total.visits, caplog.text) == (68, "")
+
+    books = Recorder(path, UTC, lambda fault: None)
+    books.visit(SHOW, NOON)
+    with full_disk():
+        books.close()
+    assert "could not be written" in caplog.text
 
 
 def test_a_folder_that_cannot_be_made_is_a_fault(path):
