@@ -8,7 +8,7 @@ from dataclasses import MISSING
 from itertools import pairwise
 from pathlib import Path
 
-from hanoi_pi.config.schema import KEYS, SECTIONS
+from hanoi_pi.config.settings import KEYS, SECTIONS
 from hanoi_pi.config.values import allowed, written
 from hanoi_pi.exhibit.state import Mode
 from hanoi_pi.exhibit.transitions import TABLE, Trigger

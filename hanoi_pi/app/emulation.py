@@ -15,11 +15,10 @@ from hanoi_pi.app.page import Page
 from hanoi_pi.app.process import Signals
 from hanoi_pi.cli.errors import BadInput, Failure
 from hanoi_pi.config import places
-from hanoi_pi.config.address import Address
-from hanoi_pi.config.settings import Settings
-from hanoi_pi.config.token import TokenError, read_token
+from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.emulator.terminal import TerminalView
 from hanoi_pi.emulator.wires import EmulatedWires
+from hanoi_pi.files import TokenError, read_token
 from hanoi_pi.hardware.displays import Twins, open_display
 from hanoi_pi.hardware.interfaces import DeviceError, Display
 from hanoi_pi.hardware.real_wires import RealWires

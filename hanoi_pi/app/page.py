@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hanoi_pi.config.address import Address
-from hanoi_pi.config.settings import Settings
-from hanoi_pi.config.token import TokenError
+from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.files import TokenError
 from hanoi_pi.hardware.interfaces import Device, DeviceError
 from hanoi_pi.scenes.view import View
 

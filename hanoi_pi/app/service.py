@@ -9,13 +9,11 @@ from pathlib import Path
 from hanoi_pi.app.exhibit import Exhibit
 from hanoi_pi.app.page import Page
 from hanoi_pi.app.process import Signals, settle_memory
-from hanoi_pi.config import fallback, places
-from hanoi_pi.config.files import find_settings
-from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.settings import Settings
+from hanoi_pi.config import places
+from hanoi_pi.config.source import SettingsSource
 from hanoi_pi.control.local_socket import LastingSocket
 from hanoi_pi.control.serial_line import ControlSerial
-from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.hardware.displays import open_display
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from hanoi_pi.hardware.real_wires import RealWires
@@ -28,16 +26,13 @@ log = logging.getLogger("hanoi_pi")
 
 class Service:
     def __init__(self, config: Path | None, falls_back: bool) -> None:
-        self._config, self._falls_back = config and config.absolute(), falls_back
+        self._source = SettingsSource(
+            config and config.absolute(), falls_back=falls_back, state=places.state_folder()
+        )
         self._wires, self._clock = RealWires(), SystemClock()
         self._socket = LastingSocket()
-        self._fault: Fault | None = None
-        try:
-            self._settings = self._load()
-        except SettingsError as error:
-            if not falls_back:
-                raise
-            self._settings, self._fault = fallback.fall_back(self._path(), error)
+        loaded = self._source.load()
+        self._settings, self._fault = loaded.settings, loaded.fault
 
     def serve(self, signals: Signals) -> None:
         with closing(Notifier()) as notifier:
@@ -57,12 +52,6 @@ class Service:
             if pin is not None:
                 with suppress(Exception):
                     kind(pin, self._wires).close()
-
-    def _path(self) -> Path | None:
-        return self._config or find_settings()
-
-    def _load(self) -> Settings:
-        return fallback.load_and_keep(self._path(), expect_file=self._falls_back)
 
     def _serve_one_edition(self, signals: Signals, notifier: Notifier, first: bool) -> None:
         """A reload builds the exhibit anew, so that every setting can change."""
@@ -90,11 +79,12 @@ class Service:
             if signals.stopping:
                 return
             signals.reloading = False
-            try:
-                self._settings, self._fault = self._load(), None
-            except SettingsError as error:
-                exhibit.report(FaultCode.SETTINGS, fallback.settings_fault(error))
+            loaded = self._source.load()
+            self._fault = loaded.fault
+            if loaded.fault and loaded.settings == self._settings:
+                exhibit.report(FaultCode.SETTINGS, loaded.fault)
             else:
+                self._settings = loaded.settings
                 log.info("The settings were reloaded.")
                 return
 

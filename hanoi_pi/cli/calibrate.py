@@ -31,7 +31,7 @@ from hanoi_pi.technician.system import service_stopped
 )
 def calibrate(config: Path | None, emulate: bool) -> None:
     """Find out how the panel is wired, and save that."""
-    from hanoi_pi.config.files import find_settings, load_settings
+    from hanoi_pi.config.reading import find_settings, load_settings
     from hanoi_pi.hardware.interfaces import DeviceError
 
     if not emulate:

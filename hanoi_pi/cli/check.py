@@ -11,7 +11,7 @@ from hanoi_pi.cli.options import config_option, read_settings
 @config_option
 def check(config: Path | None) -> None:
     """Check the settings file. Touches no hardware."""
-    from hanoi_pi.config.files import find_settings
+    from hanoi_pi.config.reading import find_settings
     from hanoi_pi.config.summary import summarise
 
     path = config or find_settings()

@@ -51,8 +51,6 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
 
 
 def _socket_despite_mistakes(config: Path | None) -> Path | None:
-    from hanoi_pi.config.fallback import last_good
-    from hanoi_pi.config.files import find_settings
+    from hanoi_pi.config.source import in_force
 
-    settings = last_good(config or find_settings())
-    return settings.control.socket if settings else None
+    return in_force(config).settings.control.socket

@@ -8,7 +8,7 @@ import click
 
 from hanoi_pi.cli.errors import BadInput
 from hanoi_pi.cli.options import config_option, discs_argument, read_emulated_settings
-from hanoi_pi.config.address import parse_address
+from hanoi_pi.config.settings import parse_address
 
 
 @click.command()

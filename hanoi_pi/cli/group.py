@@ -1,40 +1,50 @@
-"""The commands, by name."""
+"""The commands, by name and by who uses them."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
 from hanoi_pi import __version__
 
 # A command's module is imported only when it runs, so that `solve` starts at once.
-COMMAND_MODULES = {
-    "emulate": "emulate",
-    "run": "run",
-    "record": "record",
-    "check": "check",
-    "solve": "solve",
+GROUPS = {
+    "On any computer": ("emulate", "record", "check"),
+    "For a class": ("solve", "count", "position", "verify"),
+    "Setting up a Pi": ("wiring", "install", "calibrate", "run", "uninstall"),
+    "Looking after it": ("ctl", "stats", "doctor", "backup", "restore", "report"),
+}
+SHARED_MODULES = {
     "count": "solve",
     "position": "solve",
-    "ctl": "ctl",
-    "stats": "stats",
-    "doctor": "doctor",
-    "calibrate": "calibrate",
-    "wiring": "wiring",
-    "install": "install",
     "uninstall": "install",
+    "restore": "backup",
+    "report": "backup",
 }
 
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMAND_MODULES)
+        return [name for names in GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMAND_MODULES:
+        module = f"{__package__}.{SHARED_MODULES.get(cmd_name, cmd_name)}"
+        if cmd_name not in self.list_commands(ctx) or not find_spec(module):
             return None
-        module = import_module(f"{__package__}.{COMMAND_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
+        command: click.Command | None = getattr(import_module(module), cmd_name, None)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in GROUPS.items():
+            found = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), each.get_short_help_str(99))
+                        for name, each in found.items()
+                    ]
+                )
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

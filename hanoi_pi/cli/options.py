@@ -1,8 +1,7 @@
 """What the commands that read the settings file share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,31 +19,35 @@ config_option = click.option(
 discs_argument = click.argument(
     "discs", metavar="[N]", type=click.IntRange(1, MAX_DISCS), required=False
 )
+set_option = click.option(
+    "--set",
+    "overrides",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Try a setting, such as puzzle.discs=5. It outranks the file, and may be repeated.",
+)
 
 
-def read_settings(path: Path | None) -> "Settings":
+def read_settings(path: Path | None, overrides: Sequence[str] = ()) -> "Settings":
     """The settings in `path`; without one, those installed on this machine, else the defaults."""
-    from hanoi_pi.config.files import find_settings, load_settings
+    from hanoi_pi.config.reading import find_settings, load_settings
 
     with mistakes_as_bad_input():
-        return load_settings(path or find_settings())
+        return load_settings(path or find_settings(), overrides=overrides)
 
 
-def read_emulated_settings(path: Path | None, discs: int | None) -> "Settings":
+def read_emulated_settings(
+    path: Path | None, discs: int | None, overrides: Sequence[str] = ()
+) -> "Settings":
     """The settings in `path` or the defaults, with the command line's number of discs."""
-    from hanoi_pi.config import conflicts
-    from hanoi_pi.config.files import load_settings
+    from hanoi_pi.config.reading import load_settings
 
     with mistakes_as_bad_input():
-        settings = load_settings(path, emulated=True)
-    if discs is None:
-        return settings
-    grow_to = settings.show.grow_to
-    show = replace(settings.show, grow_to=grow_to if grow_to and grow_to >= discs else None)
-    settings = replace(settings, puzzle=replace(settings.puzzle, discs=discs), show=show)
-    for conflict in conflicts.find(settings, emulated=True):
-        raise BadInput(f"{discs} discs do not go with {path}: {conflict.message}")
-    return settings
+        return load_settings(path, emulated=True, overrides=with_discs(discs, overrides))
+
+
+def with_discs(discs: int | None, overrides: Sequence[str]) -> tuple[str, ...]:
+    return tuple(overrides) if discs is None else (f"puzzle.discs={discs}", *overrides)
 
 
 @contextmanager

@@ -30,7 +30,7 @@ IDLE_MILLISECONDS = 1000
 def record(discs: int | None, config: Path | None, out: Path) -> None:
     """Write one show of N discs as a GIF."""
     film = _film_show(read_emulated_settings(config, discs))
-    from hanoi_pi.config.writing import replace_file
+    from hanoi_pi.files import replace_file
 
     try:
         replace_file(out, film.gif())

@@ -6,21 +6,22 @@ from typing import Any
 
 import tomlkit
 
-from hanoi_pi.config.decoding import decode
-from hanoi_pi.config.files import read_file
-from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.reading import parse_settings, read_bytes
 from hanoi_pi.config.syntax import parse
-from hanoi_pi.config.writing import replace_file
+from hanoi_pi.files import decode, replace_file
 
 
 def set_keys(path: Path, section: str, values: Mapping[str, Any]) -> None:
-    """The file is saved as UTF-8, with the line ends that it had."""
-    before = read_file(path)
+    """None removes a key. The file is saved as UTF-8, with the line ends that it had."""
+    before = read_bytes(path)
     parse_settings(before, path, emulated=True)  # a line that cannot be read would be lost
     document = tomlkit.parse(parse(decode(before)).toml)
     table = document.setdefault(_as_spelt(section, document), tomlkit.table())
     for key, value in values.items():
-        table[_as_spelt(key, table)] = value
+        if value is None:
+            table.pop(_as_spelt(key, table), None)
+        else:
+            table[_as_spelt(key, table)] = value
     text = tomlkit.dumps(document)
     after = (text.replace("\n", "\r\n") if b"\r" in before else text).encode()
     parse_settings(after, path, emulated=True)

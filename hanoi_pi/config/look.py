@@ -7,6 +7,7 @@ from PIL.Image import Image
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.files import FileError, open_file
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.text import missing_characters
 from hanoi_pi.scenes.title import TitleError, render_title
@@ -28,10 +29,10 @@ def look_for(settings: Settings) -> Look:
 
 def _title_in(font: Path, title: str, panel_height: int) -> Image:
     try:
-        font.open("rb").close()
+        open_file(font).close()
         return render_title(title, partial(_font_of_size, font), panel_height)
-    except OSError as error:
-        raise TitleError(f"cannot read {font}: {error.strerror or error}.") from None
+    except (FileError, OSError) as error:
+        raise TitleError(f"cannot read {font}: {error}") from None
 
 
 def _font_of_size(path: Path, size: int) -> FreeTypeFont | None:

@@ -24,11 +24,26 @@ def state_folder() -> Path:
     return base / "hanoi-pi"
 
 
+def state_in_use() -> Path:
+    """For a command that looks on: the service's folder where there is one, else the user's."""
+    if not _from_environment("STATE_DIRECTORY") and os.path.isdir(SERVICE_STATE):  # noqa: PTH112
+        return SERVICE_STATE
+    return state_folder()
+
+
 def runtime_folder() -> Path:
     if folder := _from_environment("RUNTIME_DIRECTORY"):
         return folder
     base = _from_environment("XDG_RUNTIME_DIR")
     return base / "hanoi-pi" if base else state_folder()
+
+
+def named_in(file: Path, name: Path) -> Path:
+    """Where a path in a settings file leads. Under sudo, `~` must still mean the service's home."""
+    folder = file.absolute().parent
+    if name.parts[:1] == ("~",) and folder in SETTINGS_FOLDERS:
+        return SERVICE_STATE.joinpath(*name.parts[1:])
+    return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's can raise)
 
 
 def socket_candidates(configured: Path | None) -> list[Path]:

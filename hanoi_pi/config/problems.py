@@ -1,8 +1,8 @@
 """Mistakes in a settings file, told all at once."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 MOST_TOLD = 50
 LONGEST_QUOTE = 60
@@ -13,14 +13,30 @@ class Problem:
     message: str
     key: str | None = None
     line: int | None = None
+    overridden: bool = False
+    """The value came from the command line."""
 
     def told(self, file: str) -> str:
         place = f"{file}, line {self.line}" if self.line else file
-        return ": ".join(part for part in (place, self.key, self.message) if part)
+        place = "the command line" if self.overridden else place
+        return ": ".join(part for part in (place, self.subject, self.message) if part)
+
+    @property
+    def setting(self) -> str:
+        return setting_of(self.key or "")
+
+    @property
+    def subject(self) -> str:
+        """The key, with `display.panels.2.x` spelt out as `display.panels, panel 2, x`."""
+        listed = re.fullmatch(r"(.*\.(\w+)s)\.(\d+)(?:\.(.+))?", self.key or "")
+        if not listed:
+            return self.key or ""
+        return ", ".join(filter(None, (listed[1], f"{listed[2]} {listed[3]}", listed[4])))
 
 
 class SettingsError(Exception):
     def __init__(self, file: str, problems: Iterable[Problem]) -> None:
+        self.file = file
         self.problems = sorted(problems, key=lambda problem: problem.line or 0)
         lines = [problem.told(file) for problem in self.problems[:MOST_TOLD]]
         if len(self.problems) > MOST_TOLD:
@@ -30,8 +46,15 @@ class SettingsError(Exception):
         super().__init__("\n  ".join(lines))
 
 
+def setting_of(key: str) -> str:
+    """`display.panels` for `display.panels.2.x`."""
+    return ".".join(key.split(".")[:2])
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence to append, or nothing."""
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold()[:LONGEST_QUOTE], by_folded, n=1)
     return f' Did you mean "{by_folded[close[0]]}"?' if close else ""

@@ -1,91 +1,198 @@
-"""TOML tables to `Settings`. A bad key keeps its default, so that the others are still checked."""
+"""The file to `Settings`. A bad key keeps its default, so that the others are still checked."""
 
 import os
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import MISSING, replace
 from pathlib import Path
 from typing import Any
 
-from hanoi_pi.config import conflicts
-from hanoi_pi.config.decoding import decode
-from hanoi_pi.config.problems import Problem, SettingsError, did_you_mean, excerpt
-from hanoi_pi.config.schema import ALIASES, KEYS, SECTIONS
-from hanoi_pi.config.settings import Settings
+from hanoi_pi.config import places
+from hanoi_pi.config.conflicts import Checked, check
+from hanoi_pi.config.problems import Problem, SettingsError, did_you_mean, excerpt, setting_of
+from hanoi_pi.config.settings import KEYS, SECTIONS, Settings, keys_of
 from hanoi_pi.config.syntax import parse
-from hanoi_pi.config.values import read_value, written
+from hanoi_pi.config.values import listed_table, read_value, typed, written
+from hanoi_pi.files import FileError, decode, read_file
 from hanoi_pi.hardware.settings import UNICORN_SIDE
 
+ALIASES = {"buttons.pegs": "buttons.peg_pins"}
 
-def parse_settings(data: bytes, file: Path, emulated: bool = False) -> Settings:
-    """Paths in the settings are relative to `file`. An emulated exhibit needs no real devices."""
+
+def find_settings() -> Path | None:
+    """The installed file. One that Notepad has misnamed counts, so that the cause gets told."""
+    for folder in places.SETTINGS_FOLDERS:
+        path = folder / places.SETTINGS_NAME
+        if os.path.exists(path) or os.path.exists(f"{path}.txt"):  # noqa: PTH110 (never raises)
+            return path
+    return None
+
+
+def load_settings(
+    path: Path | None, emulated: bool = False, overrides: Sequence[str] = ()
+) -> Settings:
+    return parse_settings(read_bytes(path) if path else b"", path, emulated, overrides)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        document = parse(decode(data))
-    except ValueError as error:
-        raise SettingsError(str(file), [Problem(str(error))]) from None
-    reader = _Reader(file.absolute().parent)
-    for name, table in document.tables.items():
-        reader.read_section(excerpt(name.lower()), table)
-    settings = reader.settings()
-    problems = document.problems + reader.problems
-    lines = {_proper(key): line for key, line in document.lines.items()}
-    unsure = {problem.key for problem in problems}
-    for conflict in conflicts.find(settings, emulated):
-        if unsure.isdisjoint(conflict.keys):
-            given = [key for key in conflict.keys if key in lines]
-            problems.append(Problem(conflict.message, (given or conflict.keys)[0]))
+        return read_file(path)
+    except FileError as error:
+        raise SettingsError(str(path), [Problem(str(error))]) from None
+
+
+def parse_settings(
+    data: bytes, file: Path | None, emulated: bool = False, overrides: Sequence[str] = ()
+) -> Settings:
+    """Paths in the settings are relative to `file`. An emulated exhibit needs no real devices."""
+    settings, _, problems = examine(data, file, emulated, overrides)
     if problems:
-        placed = (replace(p, line=p.line or lines.get(p.key or "")) for p in problems)
-        raise SettingsError(str(file), placed)
+        raise SettingsError(str(file or places.SETTINGS_NAME), problems)
     return settings
 
 
+def examine(data: bytes, file: Path | None, emulated: bool, overrides: Sequence[str]) -> Checked:
+    """What can be read, and every mistake with its line."""
+    try:
+        document = parse(decode(data))
+    except FileError as error:
+        return Checked(Settings(), None, [Problem(str(error))])
+    reader = _Reader(file or Path(places.SETTINGS_NAME), document.problems)
+    for name, table in document.tables.items():
+        reader.read_section(excerpt(name.lower()), table)
+    for override in overrides:
+        reader.read_override(override)
+    settings, look, clashes = check(reader.settings(), emulated, reader.problems)
+    lines = {ALIASES.get(key, key): line for key, line in document.lines.items()}
+    problems = [
+        replace(each, overridden=True)
+        if not each.line and each.setting in reader.overridden
+        else replace(each, line=each.line or _line(each.key, lines))
+        for each in reader.problems + clashes
+    ]
+    return Checked(settings, look, problems)
+
+
 class _Reader:
-    def __init__(self, folder: Path) -> None:
-        self.problems: list[Problem] = []
-        self._folder = folder
+    def __init__(self, file: Path, problems: list[Problem]) -> None:
+        self.problems = list(problems)
+        self.overridden: set[str] = set()
+        self._given: set[str] = set()
+        self._file = file
         self._values: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+        self._words: dict[str, dict[str, str]] = {}
 
     def settings(self) -> Settings:
         display = self._values["display"]
         if display.get("driver") == "unicornhathd":
             display.setdefault("width", UNICORN_SIDE)
             display.setdefault("height", UNICORN_SIDE)
-        return Settings(**{name: SECTIONS[name](**keys) for name, keys in self._values.items()})
+        if "puzzle.discs" in self.overridden and "show.grow_to" not in self.overridden:
+            show = self._values["show"]
+            if show.get("grow_to", 0) < self._values["puzzle"].get("discs", 0):
+                show.pop("grow_to", None)
+        sections = {name: SECTIONS[name](**keys) for name, keys in self._values.items()}
+        return Settings(**sections, words=self._words, given=frozenset(self._given))
 
     def read_section(self, name: str, table: Any) -> None:
-        if name in SECTIONS and isinstance(table, dict):
-            for key, value in table.items():
-                self._read_key(name, excerpt(key.lower()), value)
-            return
-        if name in SECTIONS:
-            message = f"this is a section; write [{name}] on a line of its own."
-        elif isinstance(table, dict):
-            message = f"no such section.{did_you_mean(name, SECTIONS)} There are {_list(SECTIONS)}."
+        sections = [*SECTIONS, "words"]
+        if name not in sections and isinstance(table, dict):
+            hint = did_you_mean(name, sections)
+            self._refuse(name, f"no such section.{hint} There are {', '.join(sections)}.")
+        elif name not in sections:
+            self._refuse(name, f"a key must stand under a [section].{_home_of(name)}")
+        elif not isinstance(table, dict):
+            self._refuse(name, f"this is a section; write [{name}] on a line of its own.")
+        elif name == "words":
+            for language, words in table.items():
+                self._read_words(excerpt(language.lower()), words)
         else:
-            message = f"a key must stand under a [section].{_home_of(name)}"
-        self.problems.append(Problem(message, name))
+            self._read_keys(name, SECTIONS[name], table, self._values[name])
 
-    def _read_key(self, section: str, key: str, value: Any) -> None:
-        name = _proper(f"{section}.{key}")
-        field = KEYS[section].get(name.partition(".")[2])
+    def read_override(self, override: str) -> None:
+        """`KEY=VALUE` from the command line, where a path is relative to the working folder."""
+        name, equals, text = override.partition("=")
+        name = excerpt(name.strip().lower())
+        section, *keys = (name := ALIASES.get(name, name)).split(".")
+        self.overridden.add(setting_of(name))
+        self._file = Path(places.SETTINGS_NAME)
+        self.problems = [each for each in self.problems if each.key != name]
+        field = KEYS.get(section, {}).get("".join(keys[:1]))
         try:
-            if field is None:
-                hint = _home_of(key, exactly=True) or did_you_mean(key, KEYS[section])
-                raise ValueError(f"no such key.{hint} [{section}] has {_list(KEYS[section])}.")
-            if field.name in self._values[section]:
-                raise ValueError("it stands twice in the file. Keep one.")
-            if name == "display.brightness":
-                _refuse_fraction(value)
-            read = read_value(value, field.type)
+            if not (equals and keys):
+                raise ValueError(f"write SECTION.KEY=VALUE, as puzzle.discs=5.{_home_of(name)}")
+            value = typed(name, text, field.type if field else str)
         except ValueError as error:
-            self.problems.append(Problem(str(error), name))
+            self._refuse(name, error)
             return
-        if isinstance(read, Path):
-            read = self._folder / os.path.expanduser(read)  # noqa: PTH111 (Path's can raise)
-        self._values[section][field.name] = read
+        if field:
+            self._values[section].pop(field.name, None)
+        for key in reversed(keys):
+            value = {key: value}
+        self.read_section(section, value)
+
+    def _refuse(self, key: str, cause: object) -> None:
+        self.problems.append(Problem(str(cause), key))
+
+    def _read_words(self, language: str, words: Any) -> None:
+        if not isinstance(words, dict):
+            self._refuse(f"words.{language}", "words stand under their language, as [words.en].")
+            return
+        for key, text in words.items():
+            name = f"words.{language}.{excerpt(key.lower())}"
+            self._given.add(setting_of(name))
+            try:
+                self._words.setdefault(language, {})[key.lower()] = read_value(text, str)
+            except ValueError as error:
+                self._refuse(name, error)
+
+    def _read_keys(
+        self, place: str, kind: Any, table: dict[str, Any], into: dict[str, Any]
+    ) -> None:
+        keys = keys_of(kind)
+        for spelt, value in table.items():
+            name = f"{place}.{excerpt(spelt.lower())}"
+            name = ALIASES.get(name, name)
+            key = name.removeprefix(f"{place}.")
+            if key not in keys:
+                hint = _home_of(key, exactly=True) or did_you_mean(key, keys)
+                owner = f"[{place}]" if place in SECTIONS else "It"
+                self._refuse(name, f"no such key.{hint} {owner} has {', '.join(keys)}.")
+            elif keys[key].name in into:
+                self._refuse(name, "it stands twice in the file. Keep one.")
+            else:
+                self._given.add(setting_of(name))
+                try:
+                    into[keys[key].name] = self._read(name, value, keys[key].type)
+                except ValueError as error:
+                    self._refuse(name, error)
+
+    def _read(self, name: str, value: Any, annotation: Any) -> Any:
+        if kind := listed_table(annotation):
+            return self._read_tables(name, kind, value if isinstance(value, list) else [value])
+        read = read_key(name, value, annotation)
+        return places.named_in(self._file, read) if isinstance(read, Path) else read
+
+    def _read_tables(self, name: str, kind: Any, tables: list[Any]) -> tuple[Any, ...]:
+        if not all(isinstance(table, dict) for table in tables):
+            raise ValueError(f"write [[{name}]] on a line of its own, with its keys under it.")
+        needed = [key for key, field in keys_of(kind).items() if field.default is MISSING]
+        read = []
+        for number, table in enumerate(tables, 1):
+            values: dict[str, Any] = {}
+            self._read_keys(place := f"{name}.{number}", kind, table, values)
+            lacking = [key for key in needed if key not in values]
+            if not lacking:
+                read.append(kind(**values))
+            elif not any(f"{each.key}.".startswith(f"{place}.") for each in self.problems[-50:]):
+                self._refuse(place, f"it needs {' and '.join(lacking)}.")
+        return tuple(read)
 
 
-def _proper(key: str) -> str:
-    return ALIASES.get(key, key)
+def read_key(name: str, value: Any, annotation: Any) -> Any:
+    """Raises ValueError with a message for the person who wrote the value."""
+    if name == "display.brightness":
+        _refuse_fraction(value)
+    return read_value(value, annotation)
 
 
 def _refuse_fraction(value: Any) -> None:
@@ -100,12 +207,15 @@ def _refuse_fraction(value: Any) -> None:
         )
 
 
+def _line(key: str | None, lines: dict[str, int]) -> int | None:
+    """A key within braces has the line of the key that holds it."""
+    while key and key not in lines:
+        key = key.rpartition(".")[0]
+    return lines.get(key or "")
+
+
 def _home_of(key: str, exactly: bool = False) -> str:
     for section, keys in KEYS.items():
         if key in keys:
             return f" Did you mean to put it under [{section}]?"
     return "" if exactly else did_you_mean(key, {key for keys in KEYS.values() for key in keys})
-
-
-def _list(names: dict[str, Any]) -> str:
-    return ", ".join(names)

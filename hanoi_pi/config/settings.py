@@ -1,9 +1,13 @@
 """The whole settings file. Docstrings become the settings reference."""
 
-from dataclasses import dataclass, field
+import ipaddress
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from hanoi_pi.config.address import Address
 from hanoi_pi.exhibit.hours import HoursSettings
 from hanoi_pi.exhibit.options import Options, PlaySettings, PuzzleSettings, ShowSettings
 from hanoi_pi.hardware.pin_settings import ButtonSettings, BuzzerSettings, LampSettings
@@ -16,6 +20,34 @@ from hanoi_pi.hardware.settings import (
     SerialPort,
     Tiles,
 )
+
+ADDRESS = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<host>[a-z0-9._-]*)):(?P<port>[0-9]{1,5})")
+
+
+@dataclass(frozen=True)
+class Address:
+    """A host and port to listen on."""
+
+    host: str
+    port: int
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def parse_address(text: str) -> Address:
+    """A missing host means loopback, and port 0 any free port."""
+    match = ADDRESS.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())
+    if not match or int(match["port"]) > 65535:
+        raise ValueError('write HOST:PORT with a port up to 65535, such as "127.0.0.1:8080"')
+    return Address(match["v6"] or match["host"] or "127.0.0.1", int(match["port"]))
 
 
 @dataclass(frozen=True)
@@ -88,7 +120,41 @@ class Settings:
     web: WebSettings = field(default_factory=WebSettings)
     stats: StatsSettings = field(default_factory=StatsSettings)
     emulator: EmulatorSettings = field(default_factory=EmulatorSettings)
+    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The operator's own wording, by language and then by the message's name."""
+    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """The keys that were written, as opposed to left at their defaults."""
 
     @property
     def options(self) -> Options:
         return Options(self.puzzle, self.show, self.play, self.hours)
+
+    @property
+    def named_files(self) -> dict[str, Path]:
+        names = (f"{section}.{key}" for section, keys in KEYS.items() for key in keys)
+        return {name: path for name in names if isinstance(path := self.value(name), Path)}
+
+    def value(self, name: str) -> Any:
+        """The value of a key such as `puzzle.discs`."""
+        section, key = name.split(".")
+        return getattr(getattr(self, section), KEYS[section][key].name)
+
+    def changed(self, values: Mapping[str, Any]) -> "Settings":
+        """A copy with other values for these keys. They are not checked."""
+        sections: dict[str, Any] = {}
+        for name, value in values.items():
+            section, key = name.split(".")
+            before = sections.get(section, getattr(self, section))
+            sections[section] = replace(before, **{KEYS[section][key].name: value})
+        return replace(self, **sections)
+
+
+def keys_of(table: Any) -> dict[str, Field[Any]]:
+    """A key that is a Python keyword has a trailing underscore as a field."""
+    return {field.name.removesuffix("_"): field for field in fields(table) if field.init}
+
+
+SECTIONS: dict[str, Any] = {
+    each.name: each.type for each in fields(Settings) if is_dataclass(each.type)
+}
+KEYS = {name: keys_of(section) for name, section in SECTIONS.items()}

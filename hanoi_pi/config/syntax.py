@@ -13,14 +13,15 @@ UNREADABLE_SECTION = "unreadable "
 
 # Strings and comments are the user's own; everything else may have been typed in full width.
 PIECES = re.compile(
-    r'(?P<kept>"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#[^\n]*)'
+    r'(?P<kept>(?<!\\)(?:"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*")'
+    r"|'''.*?'''|'[^'\n]*'|#[^\n]*)"
     r"|(?P<comment>＃[^\n]*)|[^\0-\x7f]",
     re.DOTALL,
 )
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
 MINUS_SIGNS = dict.fromkeys(map(ord, "−‐–"), "-")
-HEADER = re.compile(r"\s*\[\s*([^\]]*?)\s*\]")
-ASSIGNMENT = re.compile(r"\s*(?P<key>[^=#]+?)\s*=\s*(?P<value>[^#]*?)\s*(?:#.*)?")
+HEADER = re.compile(r"\s*\[(?P<listed>\[)?(?P<name>[^\]]*)\]")
+ASSIGNMENT = re.compile(r"(?P<key>[^=#]+)=(?P<value>[^#]*)(?P<comment>.*)")
 BARE_TEXT = re.compile(r"[\w/:.%+~〜 -]+")
 DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+")
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
@@ -30,7 +31,7 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 class Document:
     tables: dict[str, Any]
     lines: dict[str, int]
-    """Where each section and each `section.key` stands."""
+    """Where each section and each `section.key` stands. Tables in a list are counted from 1."""
     problems: list[Problem]
     toml: str = ""
     """The text as strict TOML, comments and all."""
@@ -48,7 +49,7 @@ def tidy(text: str) -> str:
 
 def parse(text: str) -> Document:
     """A line that cannot be read is reported and left out, so that the rest is still checked."""
-    lines = tidy(text).split("\n")
+    lines = _with_quotes(tidy(text))
     places = _places(lines)
     keys = {number: key for key, numbers in places.items() for number in numbers}
     first_lines = {key: numbers[0] for key, numbers in places.items()}
@@ -59,9 +60,6 @@ def parse(text: str) -> Document:
             return Document(_without_unreadable(tomllib.loads(toml)), first_lines, problems, toml)
         except tomllib.TOMLDecodeError as error:
             number = _culprit(lines, str(error))
-            if quoted := _with_quotes(lines[number - 1]):
-                lines[number - 1] = quoted
-                continue
             problems.append(
                 Problem(_cause(lines[number - 1], str(error)), keys.get(number), number)
             )
@@ -83,14 +81,21 @@ def comma_cause(value: str) -> str | None:
 
 def _places(lines: list[str]) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
-    section = ""
+    section: tuple[str, ...] = ()
     for number, line in enumerate(lines, 1):
-        if header := HEADER.match(line[:200]):
-            section = header[1].lower() + "."
-            places.setdefault(excerpt(section[:-1]), []).append(number)
-        elif "=" in line and (key := line.partition("=")[0].strip().strip("\"'"))[:1].isalnum():
-            places.setdefault(excerpt(section + key.lower()), []).append(number)
+        if header := HEADER.match(line):
+            section = _names(header["name"])
+            (headers := places.setdefault(".".join(section), [])).append(number)
+            if header["listed"]:
+                section += (str(len(headers)),)
+                places[".".join(section)] = [number]
+        elif (assignment := ASSIGNMENT.match(line)) and (key := _names(assignment["key"]))[0]:
+            places.setdefault(".".join(section + key), []).append(number)
     return places
+
+
+def _names(dotted: str) -> tuple[str, ...]:
+    return tuple(excerpt(name.strip(" \t\"'").lower()) for name in dotted.split(".", 3))
 
 
 def _without_unreadable(tables: dict[str, Any]) -> dict[str, Any]:
@@ -111,12 +116,19 @@ def _culprit(lines: list[str], complaint: str) -> int:
     return number
 
 
-def _with_quotes(line: str) -> str | None:
-    """`driver = max7219` and `mirror = True` can mean only one thing."""
-    assignment = ASSIGNMENT.fullmatch(line) if len(line) < 500 else None
-    if assignment and BARE_TEXT.fullmatch(assignment["value"]):
-        return f'{assignment["key"]} = "{assignment["value"]}"'
-    return None
+def _with_quotes(text: str) -> list[str]:
+    """The lines, mended in one pass: `driver = max7219` and `mirror = True` mean only one thing."""
+    lines = text.split("\n")
+    code = PIECES.sub(lambda piece: '"' + '\n#"' * piece[0].count("\n"), text).split("\n")
+    for number, line in enumerate(lines):
+        assignment = None if code[number].startswith("#") else ASSIGNMENT.match(line)
+        if assignment and len(line) < 500 and BARE_TEXT.fullmatch(assignment["value"].strip()):
+            key, value, comment = assignment.groups()
+            try:
+                tomllib.loads(f"key = {value}")
+            except tomllib.TOMLDecodeError:
+                lines[number] = f'{key.rstrip()} = "{value.strip()}" {comment}'.rstrip()
+    return lines
 
 
 def _leave_out(lines: list[str], number: int) -> bool:
@@ -131,12 +143,14 @@ def _leave_out(lines: list[str], number: int) -> bool:
 
 
 def _cause(line: str, complaint: str) -> str:
-    assignment = ASSIGNMENT.fullmatch(line[:500])
-    value = assignment["value"] if assignment else line.partition("#")[0]
+    assignment = ASSIGNMENT.match(line[:500])
+    value = assignment["value"].strip() if assignment else line.partition("#")[0]
     if re.search("[“”„‟‘’‚«»「」]", value):
         return 'it has curly quotes. Type straight ones ("), in a plain text editor.'
     if cause := comma_cause(value):
         return cause
+    if "twice" in complaint and re.match(r"\s*\[display.panels", line):
+        return "each panel starts with [[display.panels]], in double brackets."
     if "overwrite" in complaint or "twice" in complaint:
         return "it stands twice in the file. Keep one."
     if "\\" in value:

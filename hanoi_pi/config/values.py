@@ -4,19 +4,19 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import is_dataclass
 from datetime import date, tzinfo
 from enum import Enum
-from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from annotated_types import Interval, MaxLen
+from annotated_types import Interval, MaxLen, MinLen
 
 from hanoi_pi.config import times
-from hanoi_pi.config.address import Address, parse_address
 from hanoi_pi.config.problems import did_you_mean, excerpt
-from hanoi_pi.config.syntax import comma_cause
+from hanoi_pi.config.settings import Address, parse_address
+from hanoi_pi.config.syntax import comma_cause, parse, tidy
 from hanoi_pi.exhibit.hours import CalendarDay, DayHours
 
 OWN_TYPES: dict[Any, tuple[Callable[[Any], Any], str]] = {
@@ -28,28 +28,67 @@ OWN_TYPES: dict[Any, tuple[Callable[[Any], Any], str]] = {
 }
 PLAIN_WORDS = {bool: "true or false", int: "a whole number", float: "a number", Path: "a path"}
 UNITS = re.compile(r"^(gpio|bcm)|%$", re.IGNORECASE)
+TRUTHS = {
+    **dict.fromkeys(("true", "yes", "on", "t", "y", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "f", "n", "0"), False),
+}
 
 
 def read_value(value: Any, annotation: Any) -> Any:
     """Raises ValueError with a message for the person who wrote the value."""
-    annotation = _required(annotation)
-    if get_origin(annotation) is tuple:
-        return _read_list(value, annotation)
-    if get_origin(annotation) is Mapping:
-        return _read_table(value, annotation)
-    if annotation in OWN_TYPES:
+    shapes = _shapes(annotation)
+    if len(shapes) > 1 and value == []:
+        raise _refusal(value, annotation)
+    # Of one value or a list, the list is declared last.
+    shape = shapes[-1] if isinstance(value, list) else shapes[0]
+    if get_origin(shape) is tuple:
+        return _read_list(value, shape)
+    if get_origin(shape) is Mapping:
+        return _read_table(value, shape)
+    if own := _own_type(shape):
         try:
-            return OWN_TYPES[annotation][0](value)
+            return own[0](value)
         except ValueError as error:
             raise ValueError(f"{written(value)}: {error}") from None
-    return _read_scalar(value, annotation)
+    with suppress(ValueError, OverflowError):
+        return _read_scalar(value, shape)
+    raise _refusal(value, annotation)
+
+
+def typed(name: str, text: str, annotation: Any) -> Any:
+    """A value typed after `--set` or `SET`, where quotes and brackets may be left out."""
+    text, shapes = text.strip(), _shapes(annotation)
+    is_prose = name == "show.title" or name.startswith("words.")
+    if tidy(text).startswith(("[", "{", '"', "'")) and "\n" not in text:
+        document = parse(f"value = {text}")
+        if not document.problems:
+            return document.tables["value"]
+        if not is_prose and shapes != [Address]:
+            raise ValueError(f"cannot read `{excerpt(text)}`; write {allowed(annotation)}.")
+    if get_origin(shapes[-1]) is not tuple or is_prose:
+        return text
+    items = [item.strip() for item in re.split("[,，、]", text) if item.strip()]
+    return items[0] if len(items) == 1 else items
+
+
+def listed_table(annotation: Any) -> Any:
+    """The dataclass of each table, if this is a list of tables such as `[[display.panels]]`."""
+    shape = _shapes(annotation)[0]
+    kind = get_args(shape)[0] if get_origin(shape) is tuple else None
+    return kind if is_dataclass(kind) and not _own_type(kind) else None
 
 
 def allowed(annotation: Any) -> str:
-    annotation = _required(annotation)
-    origin, arguments = get_origin(annotation), get_args(annotation)
-    if choices := _choices(annotation):
+    if len(shapes := _shapes(annotation)) > 1:
+        if get_args(shapes[1])[0] == shapes[0]:
+            return f"{allowed(shapes[0])}; or a list of them"
+        return "; or ".join(map(allowed, shapes))
+    shape = shapes[0]
+    origin, arguments = get_origin(shape), get_args(shape)
+    if choices := choices_of(shape):
         return "one of " + ", ".join(map(written, choices))
+    if listed_table(shape):
+        return "tables, each under a heading in double brackets"
     if origin is tuple:
         count = "" if arguments[-1] is ... else f" of {len(arguments)}"
         return f"a list{count}, each {allowed(arguments[0])}"
@@ -57,9 +96,7 @@ def allowed(annotation: Any) -> str:
         return f"a table: for {allowed(arguments[0])}, {allowed(arguments[1])}"
     if origin is Annotated:
         return allowed(arguments[0]) + _bounds(arguments[1])
-    if annotation in OWN_TYPES:
-        return OWN_TYPES[annotation][1]
-    return PLAIN_WORDS.get(annotation, "text in quotes")
+    return own[1] if (own := _own_type(shape)) else PLAIN_WORDS.get(shape, "text in quotes")
 
 
 def written(value: Any) -> str:
@@ -75,17 +112,24 @@ def written(value: Any) -> str:
     return "a table" if isinstance(value, dict) else excerpt(str(value))
 
 
-def _required(annotation: Any) -> Any:
+def choices_of(annotation: Any) -> tuple[Any, ...]:
+    shape = _shapes(annotation)[0]
+    if isinstance(shape, type) and issubclass(shape, Enum):
+        return tuple(shape)
+    return get_args(shape) if get_origin(shape) is Literal else ()
+
+
+def _shapes(annotation: Any) -> list[Any]:
     """TOML has no null, so a value that is there is never None."""
     if get_origin(annotation) in (Union, UnionType):
-        return next(each for each in get_args(annotation) if each is not NoneType)
-    return annotation
+        return [each for each in get_args(annotation) if each is not NoneType]
+    return [annotation]
 
 
-def _choices(annotation: Any) -> tuple[Any, ...]:
-    if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return tuple(annotation)
-    return get_args(annotation) if get_origin(annotation) is Literal else ()
+def _own_type(shape: Any) -> tuple[Callable[[Any], Any], str] | None:
+    if hasattr(shape, "FORM"):
+        return lambda value: shape.parse(str(value)), shape.FORM
+    return OWN_TYPES.get(shape)
 
 
 def _bounds(constraint: object) -> str:
@@ -97,7 +141,7 @@ def _bounds(constraint: object) -> str:
 def _refusal(value: Any, annotation: Any) -> ValueError:
     if isinstance(value, str) and (cause := comma_cause(value.strip())):
         return ValueError(cause)
-    words = [choice for choice in _choices(annotation) if isinstance(choice, str)]
+    words = [choice for choice in choices_of(annotation) if isinstance(choice, str)]
     hint = did_you_mean(value, words) if isinstance(value, str) else ""
     return ValueError(f"{written(value)} is not allowed; write {allowed(annotation)}.{hint}")
 
@@ -132,31 +176,35 @@ def _read_each(items: list[tuple[Any, Any]]) -> list[Any]:
     return read
 
 
-def _read_scalar(value: Any, annotation: Any) -> Any:
-    kind = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
-    typed = value
-    if isinstance(value, str) and kind not in (str, Path):
-        typed = UNITS.sub("", unicodedata.normalize("NFKC", value).strip()).strip()
-    if choices := _choices(annotation):
-        for choice in choices:
-            if str(typed).removesuffix(".0").casefold() == str(choice).casefold():
-                return choice
-    elif _plausible(typed, kind):
-        with suppress(ValueError):
-            return _validator(annotation)(typed)
-    raise _refusal(value, annotation)
+def _read_scalar(value: Any, shape: Any) -> Any:
+    """Raises a bare ValueError. A number or a truth may stand in quotes, or in full width."""
+    kind, *limits = get_args(shape) if get_origin(shape) is Annotated else (shape,)
+    if kind in (str, Path):
+        if not isinstance(value, str) or "\0" in value or (kind is Path and not value.strip()):
+            raise ValueError
+        read = kind(value)
+    else:
+        text = UNITS.sub("", unicodedata.normalize("NFKC", str(value)).strip()).strip().casefold()
+        read = _converted(text, kind)
+    if not all(_within(read, limit) for limit in limits):
+        raise ValueError
+    return read
 
 
-@cache
-def _validator(annotation: Any) -> Callable[[Any], Any]:
-    # Imported late: an exhibit on its defaults starts without it.
-    from pydantic import TypeAdapter
+def _converted(text: str, kind: Any) -> Any:
+    if kind is float:
+        return float(text)
+    if kind is int:
+        return int(re.sub(r"\.0+$", "", text))
+    named = TRUTHS if kind is bool else {str(each).casefold(): each for each in choices_of(kind)}
+    if (name := text.removesuffix(".0")) not in named:
+        raise ValueError
+    return named[name]
 
-    return TypeAdapter(annotation).validate_python
 
-
-def _plausible(value: Any, kind: Any) -> bool:
-    """Shuts out what pydantic would take: true as 1, and paths that cannot be opened."""
-    if isinstance(value, str):
-        return "\0" not in value and (kind is not Path or bool(value.strip()))
-    return kind is bool or not isinstance(value, bool)
+def _within(value: Any, limit: Any) -> bool:
+    if isinstance(limit, Interval):
+        return bool(limit.ge <= value <= limit.le)
+    if isinstance(limit, MinLen):
+        return len(value) >= limit.min_length
+    return bool(len(value) <= limit.max_length)

@@ -10,7 +10,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from hanoi_pi.config.settings import WebSettings
-from hanoi_pi.config.token import read_token
+from hanoi_pi.files import read_token
 
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 SAFETY_HEADERS = {

@@ -11,8 +11,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from hanoi_pi.config.address import Address
-from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.emulator.workbench import Workbench
 from hanoi_pi.scenes.view import View

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from hanoi_pi.config import places
-from hanoi_pi.config.files import find_settings, load_settings
 from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.reading import find_settings, load_settings, parse_settings
 from hanoi_pi.config.settings import Settings
 from tests.support.rig import settings_from
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from hanoi_pi.config.files import load_settings
+from hanoi_pi.config.reading import load_settings
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.mapping import wire_order
 from tests.support.rig import Rig, art

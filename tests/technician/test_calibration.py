@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from hanoi_pi.config.files import load_settings
+from hanoi_pi.config.reading import load_settings
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires

@@ -10,7 +10,7 @@ from textwrap import dedent
 
 import pytest
 
-from hanoi_pi.config.address import Address
+from hanoi_pi.config.settings import Address
 from hanoi_pi.web.server import WebServer
 from tests.support.processes import Running, eventually
 from tests.support.rig import Rig

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hanoi_pi.config.address import Address
+from hanoi_pi.config.settings import Address
 from hanoi_pi.web import connections
 from hanoi_pi.web.server import WebServer
 from tests.support.processes import eventually

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from hanoi_pi.config.fallback import LAST_GOOD_NAME
-from hanoi_pi.config.files import find_settings, load_settings, read_file
 from hanoi_pi.config.places import SERVICE_STATE
 from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.reading import find_settings, load_settings, parse_settings
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.source import in_force
 from hanoi_pi.technician.doctor import board, devices, service
 from hanoi_pi.technician.doctor.findings import Finding, fault, ok
 from hanoi_pi.technician.doctor.pi import Pi, ask_status, service_account
@@ -35,14 +34,6 @@ def examine(pi: Pi) -> list[Finding]:
     return [each for check, anywhere in CHECKS if anywhere or is_pi for each in check(pi)]
 
 
-def _what_the_service_runs_on(broken: Path | None) -> Settings:
-    copy = SERVICE_STATE / LAST_GOOD_NAME
-    try:
-        return parse_settings(read_file(copy), broken or copy)
-    except SettingsError:
-        return Settings()
-
-
 def _settings(config: Path | None) -> tuple[Settings, Finding]:
     path = config or find_settings()
     try:
@@ -51,7 +42,7 @@ def _settings(config: Path | None) -> tuple[Settings, Finding]:
         if config:
             raise
         remedy = "Mend the file, then run `sudo systemctl reload hanoi-pi`."
-        return _what_the_service_runs_on(path), fault("settings", str(error), remedy)
+        return in_force(path).settings, fault("settings", str(error), remedy)
     return settings, ok("settings", f"{path} is valid." if path else "No file: the defaults apply.")
 
 

@@ -10,9 +10,8 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from hanoi_pi.config.files import read_file
 from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.config.reading import parse_settings, read_bytes
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.technician.installer import release as releases
 from hanoi_pi.technician.installer.firmware import firmware_steps
@@ -57,7 +56,7 @@ def plan_switch(machine: Machine, release: Path, config: Path | None, wheels: Pa
     file = machine.settings_file()
     origin = config or (file if file.exists() else DEFAULT_SETTINGS)
     try:
-        content = read_file(origin)
+        content = read_bytes(origin)
         settings = parse_settings(content, machine.installed(file))
     except SettingsError as error:
         raise BadRequest(str(SettingsError(str(origin), error.problems))) from None
