@@ -58,8 +58,7 @@ def read_file(path: Path, limit: int = 1_000_000) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """The text, however an editor saved it, with plain line ends."""
+def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A short file with a few foreign words is neither orderly nor in any one language.
@@ -72,11 +71,13 @@ def decode(data: bytes) -> str:
     ).best()
     if best is None or "\0" in str(best) or data.startswith(DOCUMENT_MARKS):
         raise FileError("this is not plain text. Save it again as plain text in UTF-8.")
-    return re.sub("\r+\n?", _line_ends, str(best)).removesuffix("\x1a")
+    return best.encoding
 
 
-def _line_ends(found: re.Match[str]) -> str:
-    return "\n" if found[0].endswith("\n") else "\n" * len(found[0])
+def decode(data: bytes) -> str:
+    """The text, however an editor saved it, with plain line ends."""
+    text = data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
+    return re.sub("(?<!\r)\r++\n|\r", "\n", text).removesuffix("\x1a")
 
 
 def read_token(path: Path) -> str:

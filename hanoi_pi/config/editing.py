@@ -12,10 +12,16 @@ from hanoi_pi.files import decode, replace_file
 
 
 def set_keys(path: Path, section: str, values: Mapping[str, Any]) -> None:
-    """None removes a key. The file is saved as UTF-8, with the line ends that it had."""
     before = read_bytes(path)
     parse_settings(before, path, emulated=True)  # a line that cannot be read would be lost
-    document = tomlkit.parse(parse(decode(before)).toml)
+    after = with_keys(before, section, values)
+    parse_settings(after, path, emulated=True)
+    replace_file(path, after)
+
+
+def with_keys(data: bytes, section: str, values: Mapping[str, Any]) -> bytes:
+    """None removes a key. The result is UTF-8, with the line ends that `data` has."""
+    document = tomlkit.parse(parse(decode(data)).toml)
     table = document.setdefault(_as_spelt(section, document), tomlkit.table())
     for key, value in values.items():
         if value is None:
@@ -23,9 +29,7 @@ def set_keys(path: Path, section: str, values: Mapping[str, Any]) -> None:
         else:
             table[_as_spelt(key, table)] = value
     text = tomlkit.dumps(document)
-    after = (text.replace("\n", "\r\n") if b"\r" in before else text).encode()
-    parse_settings(after, path, emulated=True)
-    replace_file(path, after)
+    return (text.replace("\n", "\r\n") if b"\r" in data else text).encode()
 
 
 def _as_spelt(name: str, table: Mapping[str, Any]) -> str:

@@ -47,7 +47,7 @@ def parse_hours(value: object) -> DayHours:
     parts: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(part, str) for part in parts):
         raise ValueError(f"write {HOURS_FORM}.")
-    text = _plain(",".join(parts)) or "closed" * (not parts)
+    text = _plain(",".join(parts)) if parts else "closed"
     if text in WHOLE_DAYS:
         return WHOLE_DAYS[text]
     return DayHours(tuple(_span(span) for span in re.split("[,;、]", text)))

@@ -1,4 +1,6 @@
 import codecs
+import tomllib
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -208,3 +210,24 @@ def test_the_boot_partition_comes_first_and_a_hidden_txt_ending_is_named(tmp_pat
         assert find_settings() == folder / "hanoi-pi.toml"
     with pytest.raises(SettingsError, match=r"hidden \.txt ending"):
         load_settings(find_settings())
+
+
+def test_a_tilde_in_the_installed_file_is_the_services_home_whoever_reads_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    text = b"stats.path = '~/s.db'"
+    installed = parse_settings(text, Path("/boot/firmware/hanoi-pi.toml"))
+    assert installed.stats.path == Path("/var/lib/hanoi-pi/s.db")
+    assert read(text).stats.path == tmp_path / "s.db"
+
+
+def test_ten_years_of_unquoted_hours_are_parsed_in_one_pass(monkeypatch):
+    parsed, loads = [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: parsed.append(len(text)) or loads(text))
+    days = (date(2027, 1, 1) + timedelta(days=number) for number in range(3650))
+    text = "[hours.exceptions]\n" + "".join(f"{day} = 10:00-14:00\n" for day in days)
+    assert len(read(text.encode()).hours.exceptions) == 3650
+    assert sum(parsed) < 3 * len(text)
+
+
+def test_shift_jis_with_a_single_word():
+    assert read('[hours]\nmonday = "休館"\n'.encode("shift_jis")).hours.monday.spans == ()

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from hanoi_pi.config.places import SERVICE_STATE
 from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.reading import find_settings, load_settings, parse_settings
+from hanoi_pi.config.reading import find_settings, load_settings
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.source import in_force
 from hanoi_pi.technician.doctor import board, devices, service
