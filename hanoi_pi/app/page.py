@@ -24,14 +24,8 @@ class Page(Device):
         from hanoi_pi.web.server import WebServer
 
         try:
-            self._server = WebServer(
-                address=address,
-                settings=settings,
-                remote=remote,
-                view=view,
-                stats_path=stats_path,
-                workbench=workbench,
-            )
+            self._server = WebServer(address=address, remote=remote, view=view, workbench=workbench)
+            self._server.configure(settings)
             self.address = self._server.start()
         except TokenError as error:
             remedy = "Put a token in that file, where the exhibit's user can read it."

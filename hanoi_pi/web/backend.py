@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.control.remote import Remote
@@ -14,6 +13,8 @@ from hanoi_pi.scenes.view import View
 class Backend:
     remote: Remote
     view: Callable[[], View]
-    settings: Settings
-    stats_path: Path | None
     workbench: Workbench | None
+
+    @property
+    def settings(self) -> Settings:
+        return self.remote.setup().settings

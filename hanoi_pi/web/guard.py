@@ -42,7 +42,7 @@ class Guard:
         own = socket.gethostname()
         short = own.partition(".")[0]
         self._own_names = ("localhost", own, short, f"{short}.local", listening_as)
-        self._names: set[str] = set()
+        self._names = {name.lower().rstrip(".") for name in self._own_names}
 
     def configure(self, settings: WebSettings) -> None:
         """After a TokenError the former token stays in force. With none, nobody gets in."""

@@ -6,7 +6,6 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -44,16 +43,13 @@ class WebServer:
         self,
         *,
         address: Address,
-        settings: Settings,
         remote: Remote,
         view: Callable[[], View],
-        stats_path: Path | None,
         workbench: Workbench | None = None,
     ) -> None:
         self._address = address
-        self._backend = backend = Backend(remote, view, settings, stats_path, workbench)
+        self._backend = backend = Backend(remote, view, workbench)
         self._guard = Guard(address.host)
-        self._guard.configure(settings.web)
         self._feed = Feed(backend)
         self._routes = [
             *file_routes(backend),
@@ -65,8 +61,7 @@ class WebServer:
         self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
 
     def configure(self, settings: Settings) -> None:
-        """Takes up new settings, and so do the open pages. Raises TokenError."""
-        self._backend.settings = settings
+        """Takes up the token and the host names; until then it is locked. Raises TokenError."""
         self._feed.changed()
         self._guard.configure(settings.web)
 
@@ -81,7 +76,6 @@ class WebServer:
         address = Address(self._address.host, listener.getsockname()[1])
         thread = threading.Thread(target=self._run, args=(loop, listener), name="web", daemon=True)
         self._running = loop, thread
-        self._backend.remote.watch(self._feed.changed)
         thread.start()
         return address
 
@@ -93,8 +87,10 @@ class WebServer:
             thread.join(CLOSE_SECONDS)
 
     def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket) -> None:
+        unwatch = self._backend.remote.watch(self._feed.changed)
         with listener, asyncio.Runner(loop_factory=lambda: loop) as runner:
             runner.run(self._serve(listener))
+        unwatch()
 
     async def _serve(self, listener: socket.socket) -> None:
         application = web.Application(middlewares=[self._guard.refuse_strangers])

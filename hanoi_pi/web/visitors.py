@@ -41,7 +41,7 @@ class Visitors:
             result.set_exception(error)
 
     def _chart(self) -> dict[str, object]:
-        if (path := self._backend.stats_path) is None:
+        if (path := self._backend.remote.setup().stats_path) is None:
             return {"error": "This exhibit keeps no visitor figures."}
         today = datetime.now(self._backend.settings.hours.zone).date()
         days = [today - timedelta(ago) for ago in reversed(range(CHART_DAYS))]

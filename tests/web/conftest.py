@@ -24,16 +24,15 @@ class Served(Site):
     """The real server on an exhibit whose time passes only when the test says so."""
 
     def __init__(self, stack, settings, stats_path, emulated):
-        self.rig = stack.enter_context(Rig(settings))
+        self.rig = stack.enter_context(Rig(settings, stats_path=stats_path))
         self.looks = 0
         self.server = WebServer(
             address=Address("127.0.0.1", 0),
-            settings=self.rig.settings,
             remote=self.rig.loop,
             view=self._view,
-            stats_path=stats_path,
             workbench=self.rig.wires if emulated else None,
         )
+        self.server.configure(self.rig.settings)
         super().__init__(self.server.start().port)
         stack.callback(self.server.close)
         self._stack = stack

@@ -104,7 +104,6 @@ def test_only_the_pages_files_are_served(serve, path):
 
 def test_new_settings_bring_a_new_token_and_a_missing_one_changes_nothing(serve, locked, tmp_path):
     site = serve(locked)
-    tab = site.tab()
 
     def lets_in(token):
         return site.command("STATUS", Authorization=f"Bearer {token}").status == 200
@@ -114,9 +113,8 @@ def test_new_settings_bring_a_new_token_and_a_missing_one_changes_nothing(serve,
     assert (lets_in(TOKEN), lets_in("")) == (True, False)
 
     (tmp_path / "token").write_text("another")
-    site.server.configure(settings_from(f"[puzzle]\ndiscs = 7{locked}"))
+    site.server.configure(settings_from(locked))
     assert (lets_in(TOKEN), lets_in("another")) == (False, True)
-    assert tab.next("setup", lambda setup: setup["discs"] == 7)
 
 
 def test_with_no_token_to_be_had_the_page_shows_and_nobody_controls_it(serve, tmp_path):

@@ -41,13 +41,7 @@ def hangs_up(wire):
 
 
 def server_on(address, rig):
-    return WebServer(
-        address=address,
-        settings=rig.settings,
-        remote=rig.loop,
-        view=rig.wires.view,
-        stats_path=None,
-    )
+    return WebServer(address=address, remote=rig.loop, view=rig.wires.view)
 
 
 @linux_only
