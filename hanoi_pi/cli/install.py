@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.doctor import needing_a_pi
+from hanoi_pi.cli.errors import BadInput, Failure
 from hanoi_pi.cli.options import config_option, read_settings
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show every change, and make none.")
@@ -14,9 +15,8 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show every change
 
 @contextmanager
 def _installer(command: str) -> Iterator[None]:
-    from hanoi_pi.technician.installer.machine import BadRequest, InstallError
-
-    require_posix(command)
+    with needing_a_pi(command):
+        from hanoi_pi.technician.installer.machine import BadRequest, InstallError
     try:
         yield
     except InstallError as error:

@@ -1,11 +1,10 @@
-"""The installed service as systemd sees it, and the disks under it. Standard library only."""
+"""The installed service as systemd sees it. Standard library only."""
 
 import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 UNIT = "hanoi-pi.service"
 SERVICE_USER = "hanoi-pi"
@@ -14,6 +13,7 @@ DEVICE_GROUPS = ("spi", "gpio", "dialout", "input")
 BOOTED_MARK = Path("/run/systemd/system")
 # A service that is starting, or waiting to restart, is about to take the devices too.
 BUSY_STATES = ("active", "activating", "reloading")
+PROPERTIES = "LoadState,ActiveState,UnitFileState,NRestarts,User,ProtectClock,DeviceAllow"
 OVERLAY_REMEDY = (
     "Switch the overlay off: run `sudo mount -o remount,rw /boot/firmware`, delete the word that "
     "begins with overlayroot= from cmdline.txt there (raspi-config misses one with :recurse=0), "
@@ -22,21 +22,25 @@ OVERLAY_REMEDY = (
 
 
 def _systemctl(*arguments: str) -> subprocess.CompletedProcess[str]:
-    command = ["systemctl", "--no-ask-password", *arguments, UNIT]
+    command = ["systemctl", "--no-ask-password", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def unit_properties() -> dict[str, str]:
-    """Empty where there is no systemd, or the service is not installed."""
+    """With systemd's own watchdog. Empty where the service is not installed."""
     if not BOOTED_MARK.is_dir():
         return {}
-    shown = _systemctl("show", "--property=LoadState,ActiveState,UnitFileState,NRestarts,User")
-    properties = dict(line.split("=", 1) for line in shown.stdout.splitlines() if "=" in line)
+    properties: dict[str, str] = {}
+    for arguments in ([f"--property={PROPERTIES}", UNIT], ["--property=RuntimeWatchdogUSec"]):
+        for line in _systemctl("show", *arguments).stdout.splitlines():
+            # DeviceAllow has a line for each device.
+            name, _, value = line.partition("=")
+            properties[name] = f"{properties.get(name, '')} {value}".strip()
     return {} if properties.get("LoadState", "not-found") == "not-found" else properties
 
 
 def _change(verb: str) -> None:
-    done = _systemctl(verb)
+    done = _systemctl(verb, UNIT)
     if done.returncode == 0:
         return
     if os.geteuid() != 0:
@@ -55,30 +59,3 @@ def service_stopped() -> Iterator[None]:
         yield
     finally:
         _change("start")
-
-
-@dataclass(frozen=True)
-class Mount:
-    kind: str
-    read_only: bool
-
-    @property
-    def forgets(self) -> bool:
-        """Whether what is written there is gone at the next boot."""
-        return self.kind in ("overlay", "tmpfs")
-
-
-def mount_of(path: Path, root: Path) -> Mount:
-    found = Mount("unknown", read_only=False)
-    try:
-        table = (root / "proc/mounts").read_text(errors="replace")
-    except OSError:
-        return found
-    depth = 0
-    for line in table.splitlines():
-        _, place, kind, options, *_ = line.split(" ")
-        point = PurePosixPath(place.replace("\\040", " "))
-        # Of two mounts on one point, the later hides the earlier.
-        if PurePosixPath(path).is_relative_to(point) and len(point.parts) >= depth:
-            found, depth = Mount(kind, "ro" in options.split(",")), len(point.parts)
-    return found

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.pin_settings import START_BUTTON
-from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS, panel_pins
-from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.technician.header import (
-    FIVE_VOLTS,
-    GROUND,
-    PIN_NAMES,
-    THREE_VOLTS,
+from hanoi_pi.hardware.pinout import (
+    HEADER_UARTS,
+    UART_PINS,
     header_pin,
+    panel_pins,
+    pin_names,
     pins_named,
 )
+from hanoi_pi.hardware.settings import DisplaySettings
 
+GROUND, FIVE_VOLTS, THREE_VOLTS = "GND", "5V", "3V3"
 # The input and output legs of the 74AHCT125's first three buffers.
 SHIFTER_LEGS = ((2, 3), (5, 6), (9, 8))
 # Its ground, its four enables, and the input of the fourth buffer.
@@ -35,7 +35,7 @@ class Wire:
 
     @property
     def name(self) -> str:
-        return PIN_NAMES[self.pin]
+        return pin_names()[self.pin]
 
 
 @dataclass

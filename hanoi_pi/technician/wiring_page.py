@@ -3,8 +3,8 @@
 import textwrap
 from html import escape
 
-from hanoi_pi.technician.header import GROUND, PIN_NAMES
-from hanoi_pi.technician.wiring import Sheet
+from hanoi_pi.hardware.pinout import pin_names
+from hanoi_pi.technician.wiring import GROUND, Sheet
 
 TEXT_WIDTH = 79
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 840, 1188, 48
@@ -34,7 +34,7 @@ def _color(name: str) -> str:
 
 def _pin(pin: int, goes_to: str | None) -> list[str]:
     """Used pins are filled, so that the page still reads in black and white."""
-    name, side = PIN_NAMES[pin], -1 if pin % 2 else 1
+    name, side = pin_names()[pin], -1 if pin % 2 else 1
     x, y = MIDDLE + side * PITCH // 2, TOP + (pin - 1) // 2 * PITCH
     outwards = f'text-anchor="{"end" if side < 0 else "start"}"'
     ink, fill = (_color(name), _color(name)) if goes_to else ("#777", "#fff")
@@ -83,7 +83,7 @@ def as_svg(sheet: Sheet) -> str:
         ),
         f'<rect x="{MIDDLE - PITCH - 3}" y="{TOP - 18}" width="{2 * PITCH + 6}" '
         f'height="{20 * PITCH + 6}" rx="4" fill="#eee" stroke="#777"/>',
-        *(part for pin in PIN_NAMES for part in _pin(pin, wired.get(pin))),
+        *(part for pin in pin_names() for part in _pin(pin, wired.get(pin))),
         *_notes(sheet),
         "</svg>",
     ]

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import sys
 import tempfile
 import threading
 from pathlib import Path
@@ -92,6 +93,16 @@ def test_doctor_asks_over_the_socket_and_answers_in_json(hanoi_pi):
         "message": "lamp: It is out.",
         "remedy": "Mend it.",
     }
+
+
+@pytest.mark.parametrize("command", ["doctor", "uninstall"])
+def test_on_windows_it_says_that_it_needs_a_pi(hanoi_pi, monkeypatch, command):
+    for name in [name for name in sys.modules if name.startswith("hanoi_pi.technician.")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "grp", None)
+    result = hanoi_pi(command, *(["--dry-run"] if command == "uninstall" else []))
+    assert result.exit_code == 2
+    assert "needs a Raspberry Pi" in result.stderr
 
 
 def test_wiring_follows_the_settings_and_writes_a_page(hanoi_pi, tmp_path):

@@ -10,10 +10,13 @@ if os.name != "posix":
     pytest.skip("doctor is POSIX-only", allow_module_level=True)
 
 from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.hardware import probe
+from hanoi_pi.hardware import probe, real_wires
 from hanoi_pi.technician.doctor import board, examine
-from hanoi_pi.technician.doctor.pi import Account, Pi
+from hanoi_pi.technician.doctor.pi import Account, Pi, service_account
+from hanoi_pi.technician.installer.machine import DROP_IN
+from hanoi_pi.technician.installer.needs import drop_in
 
+FILE = Path("/boot/firmware/hanoi-pi.toml")
 UNIT = {"ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
 STATUS = {"mode": "attract", "faults": [], "buttons": {"start": False}}
 STOPPED = {"unit": UNIT | {"ActiveState": "inactive"}, "status": None}
@@ -21,7 +24,7 @@ HEALTHY = {
     "proc/device-tree/model": "Raspberry Pi 4 Model B Rev 1.1\0",
     "proc/mounts": "/dev/mmcblk0p2 / ext4 rw,noatime 0 0\ntmpfs /run tmpfs rw 0 0\n",
     "dev/spidev0.0": "",
-    "dev/gpiochip0": "",
+    "dev/gpiochip0": "pinctrl-bcm2711",
     "sys/module/spidev/parameters/bufsiz": "4096\n",
     "sys/class/hwmon/hwmon1/name": "rpi_volt\n",
     "sys/class/hwmon/hwmon1/in0_lcrit_alarm": "0\n",
@@ -49,11 +52,13 @@ class ScratchPi:
         (self.root / f"proc/{number}/fd").mkdir()
         (self.root / f"proc/{number}/fd/3").symlink_to(self.root / device)
 
-    def faults(self, settings="", **changes):
-        read = parse_settings(settings.encode(), Path("/boot/firmware/hanoi-pi.toml"))
+    def faults(self, settings="", kind="fault", installed=None, **changes):
+        read = parse_settings(settings.encode(), FILE)
+        fitted = read if installed is None else parse_settings(installed.encode(), FILE)
+        self.put(DROP_IN.relative_to("/"), (drop_in(fitted) or b"").decode())
         examined = replace(Pi(read, self.account, UNIT, STATUS, root=self.root), **changes)
-        found = [finding for finding in examine(examined) if finding.status == "fault"]
-        assert all(finding.remedy for finding in found)
+        found = [finding for finding in examine(examined) if finding.status == kind]
+        assert kind != "fault" or all(finding.remedy for finding in found)
         return {finding.check: f"{finding.message} {finding.remedy}" for finding in found}
 
     def only_fault(self, check, settings="", **changes):
@@ -66,7 +71,8 @@ class ScratchPi:
 def pi(tmp_path, monkeypatch):
     monkeypatch.setattr(probe, "has_module", lambda name: True)
     monkeypatch.setattr(probe, "read_buttons", lambda pins: pytest.fail("the pins were taken"))
-    monkeypatch.setattr(board, "clock_is_trusted", lambda: True)
+    monkeypatch.setattr(board, "clock_source", lambda: "timesyncd")
+    monkeypatch.setattr(real_wires, "chip_label", Path.read_text)
     return ScratchPi(tmp_path.resolve())
 
 
@@ -102,13 +108,13 @@ def test_what_the_ws2812_drivers_need(pi):
     assert "bufsiz" in pi.only_fault("spi", "[display]\ndriver = 'ws2812-spi'\nheight = 16")
     ws2812 = "[display]\ndriver = 'ws2812'"
     assert "root" in pi.only_fault("ws2812", ws2812)
-    assert pi.faults(ws2812, account=Account("root", 0, frozenset())) == {}
+    assert pi.faults(ws2812, account=replace(pi.account, uid=0)) == {}
     pi.put("proc/device-tree/model", "Raspberry Pi 5 Model B")
     assert "ws2812-spi" in pi.only_fault("ws2812", ws2812)
 
 
 def test_a_gpio_chip_forbidden_and_absent(pi):
-    pi.put("dev/gpiochip0", mode=0o640)
+    pi.put("dev/gpiochip0", "pinctrl-bcm2711", mode=0o640)
     assert "adduser hanoi-pi gpio" in pi.only_fault("gpio-chip")
     (pi.root / "dev/gpiochip0").unlink()
     assert "There is no" in pi.only_fault("gpio-chip")
@@ -169,7 +175,7 @@ def test_under_voltage_now_and_earlier(pi):
 
 
 def test_a_doubtful_clock_is_a_fault_only_with_opening_hours(pi, monkeypatch):
-    monkeypatch.setattr(board, "clock_is_trusted", lambda: False)
+    monkeypatch.setattr(board, "clock_source", lambda: None)
     assert pi.faults() == {}
     assert "opening hours" in pi.only_fault("clock", "[hours]\ndaily = '9:00-17:00'")
 
@@ -192,3 +198,71 @@ def test_files_that_the_service_cannot_reach(pi):
     assert "cannot read" in pi.only_fault("files", token)
     assert "cannot write" in pi.only_fault("files", "[stats]\npath = '/etc/stats.sqlite3'")
     assert "cannot see" in pi.only_fault("files", "[stats]\npath = '/home/pi/stats.sqlite3'")
+
+
+def test_a_link_to_a_hidden_folder_and_settings_that_only_root_reads(pi):
+    pi.put("home/pi/token")
+    pi.put("etc/hanoi-pi/hanoi-pi.toml", mode=0o600)
+    (pi.root / "etc/hanoi-pi/token").symlink_to("../../home/pi/token")
+    said = pi.only_fault("files", "[web]\ntoken_file = '/etc/hanoi-pi/token'")
+    assert "cannot see /home/pi/token" in said
+    assert "cannot read" in pi.only_fault("files", file=Path("/etc/hanoi-pi/hanoi-pi.toml"))
+
+
+def test_the_services_root_cannot_write_in_another_users_folder(pi):
+    pi.put("srv/figures/s.db", mode=0o644)
+    settings = "[stats]\npath = '/srv/figures/s.db'"
+    root = service_account("root")
+    assert (root.uid, root.ignores_modes) == (0, False)
+    # The scratch files are ours, so any other user stands for root.
+    root = replace(root, uid=pi.account.uid, groups=pi.account.groups)
+    assert "write to /srv/figures." in pi.only_fault("files", settings, account=root)
+    (pi.root / "srv/figures").chmod(0o775)
+    assert "write to /srv/figures/s.db" in pi.only_fault("files", settings, account=root)
+    pi.put("srv/figures/s.db", mode=0o664)
+    (pi.root / "srv/figures").chmod(0o775)
+    assert pi.faults(settings, account=root) == {}
+
+
+def test_settings_that_have_outgrown_the_unit(pi):
+    settings = "[web]\nlisten = '127.0.0.1:80'"
+    assert pi.faults(settings) == {}
+    assert "CAP_NET_BIND_SERVICE" in pi.only_fault("service", settings, installed="")
+
+
+def test_the_header_of_a_pi_5_is_found_by_its_label(pi):
+    pi.put("dev/gpiochip0", "gpio-brcmstb@107d508500", mode=0o600)
+    assert "gpio-brcmstb" in pi.only_fault("gpio-chip")
+    pi.put("dev/gpiochip15", "pinctrl-rp1")
+    assert "/dev/gpiochip15" in pi.faults(kind="ok")["gpio-chip"]
+    pi.put("dev/gpiochip15", "pinctrl-rp1", mode=0o600)
+    assert "may not open /dev/gpiochip15" in pi.only_fault("gpio-chip")
+
+
+def test_chronys_clock_counts_only_if_the_service_can_see_it(pi, monkeypatch):
+    monkeypatch.setattr(board, "clock_source", lambda: "kernel")
+    hours = "[hours]\ndaily = '9:00-17:00'"
+    assert pi.faults(hours, unit=UNIT | {"ProtectClock": "no"}) == {}
+    assert "ProtectClock" in pi.only_fault("clock", hours, unit=UNIT | {"ProtectClock": "yes"})
+
+
+def test_a_port_that_the_sandbox_refuses_or_that_misses_the_header(pi):
+    unit = UNIT | {"DeviceAllow": "char-ttyUSB rw char-ttyAMA rw /dev/ttySC1 rw"}
+    for name in ("ttyUSB0", "ttySC0", "ttySC1", "ttyAMA10"):
+        pi.put(f"dev/{name}")
+    port = "[control]\nserial_port = '/dev/{}'".format
+    assert pi.faults(port("ttyUSB0"), unit=unit) == pi.faults(port("ttySC1"), unit=unit) == {}
+    assert "DeviceAllow=/dev/ttySC0" in pi.only_fault("serial-port", port("ttySC0"), unit=unit)
+    pi.put("proc/device-tree/model", "Raspberry Pi 5 Model B")
+    (pi.root / "dev/serial0").symlink_to("ttyAMA10")
+    assert "debug socket" in pi.only_fault("serial-port", port("serial0"), unit=unit)
+
+
+def test_noise_a_forgetful_log_and_an_unarmed_watchdog_are_notes(pi):
+    assert pi.faults(kind="note") == {}
+    pi.put("run/log/journal/0123/system.journal")
+    changes = {"unit": UNIT | {"RuntimeWatchdogUSec": "0"}, "status": STATUS | {"noise": 1000}}
+    notes = pi.faults(kind="note", **changes)
+    assert notes.keys() == {"log", "watchdog", "noise"}
+    assert "1000" in notes["noise"]
+    assert pi.faults(**changes) == {}

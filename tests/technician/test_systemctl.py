@@ -16,7 +16,9 @@ def systemd(tmp_path, monkeypatch):
         log, script = tmp_path / "log", tmp_path / "systemctl"
         log.touch()
         script.write_text(
-            f'#!/bin/sh\nif [ "$2" = show ]; then echo LoadState=loaded; echo ActiveState={state}\n'
+            '#!/bin/sh\nif [ $# = 3 -a "$2" = show ]; then echo RuntimeWatchdogUSec=1min\n'
+            f'elif [ "$2" = show ]; then echo LoadState=loaded; echo ActiveState={state}\n'
+            "echo DeviceAllow=char-spi rw; echo DeviceAllow=char-ttyS rw\n"
             f'else echo "$2" >>"{log}"; exit {status}; fi\n'
         )
         script.chmod(0o755)
@@ -34,6 +36,13 @@ def test_a_running_service_is_restored_even_after_ctrl_c(systemd, state):
         assert verbs() == ["stop"]
         raise KeyboardInterrupt
     assert verbs() == ["stop", "start"]
+
+
+def test_a_property_of_several_lines_is_read_whole(systemd):
+    systemd("active")
+    properties = system.unit_properties()
+    assert properties["DeviceAllow"] == "char-spi rw char-ttyS rw"
+    assert properties["RuntimeWatchdogUSec"] == "1min"
 
 
 def test_a_stopped_service_stays_stopped(systemd):

@@ -2,10 +2,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from gpiozero.pins.mock import MockFactory
 
 from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.technician.header import PIN_NAMES
 from hanoi_pi.technician.wiring import wiring_sheet
 from hanoi_pi.technician.wiring_page import PAGE_HEIGHT, as_svg, as_text
 
@@ -34,11 +32,6 @@ PANELS = {
 
 def sheet_for(display, rest=""):
     return wiring_sheet(parse_settings(f"[display]\n{display}\n{rest}".encode(), Path("a.toml")))
-
-
-def test_the_header_is_the_one_that_gpiozero_knows():
-    header = MockFactory(revision="c03111").board_info.headers["J8"]
-    assert {number: pin.name for number, pin in header.pins.items()} == PIN_NAMES
 
 
 @pytest.mark.parametrize(("display", "panel"), PANELS.items())

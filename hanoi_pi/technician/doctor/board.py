@@ -7,10 +7,11 @@ import subprocess
 from collections.abc import Iterator
 
 from hanoi_pi.config.places import SERVICE_STATE, STATS_NAME
-from hanoi_pi.hardware.wall_clock import clock_is_trusted
-from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
+from hanoi_pi.files import mount_of
+from hanoi_pi.hardware.wall_clock import CLOCK_REMEDY, clock_source
+from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi
-from hanoi_pi.technician.system import OVERLAY_REMEDY, mount_of
+from hanoi_pi.technician.system import OVERLAY_REMEDY
 
 # Bits of `vcgencmd get_throttled`.
 UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
@@ -54,15 +55,25 @@ def check_power(pi: Pi) -> Iterator[Finding]:
 
 
 def check_clock(pi: Pi) -> Iterator[Finding]:
-    settings = pi.settings
-    cause = "The clock has neither time sync nor a battery"
-    remedy = "Connect the Pi to a network with a time server, or fit a clock module (RTC)."
-    if clock_is_trusted():
-        yield ok("clock", "It is set by time sync or from a battery.")
-    elif settings.hours.in_use and not settings.hours.trust_clock:
+    hours, source = pi.settings.hours, clock_source()
+    cause, remedy = "The clock has neither time sync nor a battery", CLOCK_REMEDY
+    if source == "kernel" and pi.unit.get("ProtectClock") == "yes":
+        cause = "ProtectClock= hides from the service that chrony or ntpd keeps the clock"
+        remedy = "Run `sudo hanoi-pi install`, and take that line out of any override."
+    elif source:
+        yield ok("clock", f"It is set {'from a battery' if source == 'rtc' else 'by time sync'}.")
+        return
+    if hours.in_use and not hours.trust_clock:
         yield fault("clock", f"{cause}, so the opening hours are not kept.", remedy)
     else:
         yield note("clock", f"{cause}, so dates may be wrong.", remedy)
+
+
+def check_recovery(pi: Pi) -> Iterator[Finding]:
+    if pi.unit.get("RuntimeWatchdogUSec") == "0":
+        yield note("watchdog", "Nothing restarts the Pi if its kernel hangs.", INSTALL_AND_REBOOT)
+    if any(pi.path("/run/log/journal").glob("*/*.journal")):
+        yield note("log", "The log is in memory, and a reboot loses it.", INSTALL_AND_REBOOT)
 
 
 def check_storage(pi: Pi) -> Iterator[Finding]:

@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from hanoi_pi.hardware import probe
-from hanoi_pi.hardware.pinout import HEADER_UARTS
+from hanoi_pi.hardware.interfaces import DeviceError
+from hanoi_pi.hardware.pinout import header_pin
+from hanoi_pi.hardware.real_wires import header_chip
 from hanoi_pi.hardware.settings import SPI_DRIVERS
 from hanoi_pi.hardware.ws2812_spi import transfer_bytes
-from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
+from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
-from hanoi_pi.technician.header import header_pin
-
-INSTALL_AND_REBOOT = "Run `sudo hanoi-pi install`, then reboot."
 
 
 def _permission(pi: Pi, check: str, device: str, group: str) -> Finding | None:
@@ -84,35 +82,31 @@ def check_serial_ports(pi: Pi) -> Iterator[Finding]:
         "control.serial_port": control.serial_port,
     }
     for key, port in ports.items():
-        if port is None:
-            continue
-        # No port is opened: that would reset an Arduino, or take bytes from the exhibit.
-        if "://" in port:
-            yield note("serial-port", f"{port} is a URL, which only the running exhibit tries.")
-        elif pi.path(port).exists():
-            yield _usable(pi, "serial-port", port, "dialout")
-        else:
-            yield fault("serial-port", f"There is no {port} ({key}).", _port_remedy(pi, port))
+        if port:
+            yield _serial_port(pi, key, port)
 
 
-def _port_remedy(pi: Pi, port: str) -> str:
-    if port in HEADER_UARTS:
-        return "In `sudo raspi-config`, switch the serial port on and its login shell off. Reboot."
-    folder = Path("/dev/serial/by-id")
-    present = sorted(str(folder / link.name) for link in pi.path(folder).glob("*"))
-    return "Plug the adapter in" + (f", or name {' or '.join(present)}." if present else ".")
+def _serial_port(pi: Pi, key: str, port: str) -> Finding:
+    if "://" in port:
+        return note("serial-port", f"{port} is a URL, which only the running exhibit tries.")
+    if problem := probe.serial_problem(port, pi.root):
+        return fault("serial-port", f"{key}: {problem.message}", problem.remedy)
+    node, allowed = pi.resolved(port), pi.unit.get("DeviceAllow", "").split()
+    kind = f"char-{node.name.rstrip('0123456789')}"
+    if allowed and node.parent.name != "pts" and not {kind, port, str(node)} & set(allowed):
+        remedy = f"In `sudo systemctl edit hanoi-pi`, add DeviceAllow={node} under [Service]."
+        return fault("serial-port", f"The service's sandbox does not admit {node}.", remedy)
+    return _usable(pi, "serial-port", port, "dialout")
 
 
 def check_pins(pi: Pi) -> Iterator[Finding]:
-    chips = sorted(f"/dev/{node.name}" for node in pi.path("/dev").glob("gpiochip*"))
-    refusals = [_permission(pi, "gpio-chip", chip, "gpio") for chip in chips]
-    if not chips:
-        remedy = "Use the kernel of Raspberry Pi OS, and reboot."
-        yield fault("gpio-chip", "There is no /dev/gpiochip0.", remedy)
-    elif refusal := next(filter(None, refusals), None):
-        yield refusal
-    else:
-        yield ok("gpio-chip", f"The user {pi.account.name} may use {', '.join(chips)}.")
+    try:
+        chip = header_chip(pi.root)
+    except DeviceError as error:
+        yield fault("gpio-chip", error.message, error.remedy)
+        return
+    may_use = ok("gpio-chip", f"The user {pi.account.name} may use the header's chip, {chip}.")
+    yield _permission(pi, "gpio-chip", chip, "gpio") or may_use
     if not pi.running:
         yield from _probed(pi, probe.read_buttons(pi.settings.buttons.pins))
 
@@ -138,6 +132,11 @@ def check_reported_buttons(pi: Pi) -> Iterator[Finding]:
     if pi.status and pi.status.get("buttons"):
         yield ok("pin-library", "The running exhibit has its pins.")
         yield from _levels(pi, pi.status["buttons"])
+    if pi.status and (pulses := pi.status.get("noise")):
+        remedy = "If that is far more than the presses, use a twisted pair, away from mains cables."
+        yield note(
+            "noise", f"The filter has dropped {pulses} short pulses since the start.", remedy
+        )
 
 
 def _button(pi: Pi, name: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+INSTALL_AND_REBOOT = "Run `sudo hanoi-pi install`, then reboot."
 INDENT = 25
 TEXT_WIDTH = 100
 

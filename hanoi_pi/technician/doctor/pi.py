@@ -4,6 +4,7 @@ import grp
 import json
 import os
 import pwd
+import re
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from hanoi_pi.config.places import socket_candidates
+from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.control.client import NotRunning, ask
-from hanoi_pi.technician.system import BUSY_STATES, DEVICE_GROUPS
+from hanoi_pi.hardware.pinout import board_model
+from hanoi_pi.technician.system import BUSY_STATES, DEVICE_GROUPS, SERVICE_USER
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,13 @@ class Account:
     name: str
     uid: int
     groups: frozenset[int]
+    ignores_modes: bool = False
+    """Root does, but not in the service, which lacks CAP_DAC_OVERRIDE."""
 
     def _allowed(self, path: Path, wanted: int) -> bool:
         facts = path.stat()
         shift = 6 if facts.st_uid == self.uid else 3 if facts.st_gid in self.groups else 0
-        return self.uid == 0 or stat.S_IMODE(facts.st_mode) >> shift & wanted == wanted
+        return self.ignores_modes or stat.S_IMODE(facts.st_mode) >> shift & wanted == wanted
 
     def may(self, path: Path, wanted: int, root: Path) -> bool:
         """`wanted` is made of os.R_OK and os.W_OK. The folders on the way count too."""
@@ -43,13 +48,15 @@ def service_account(name: str | None) -> Account:
     if name:
         with suppress(KeyError):
             user = pwd.getpwnam(name)
-            added = {group.gr_gid for group in grp.getgrall() if group.gr_name in DEVICE_GROUPS}
-            return Account(name, user.pw_uid, frozenset(os.getgrouplist(name, user.pw_gid)) | added)
+            added = (SERVICE_USER, *DEVICE_GROUPS)
+            joined = [g.gr_gid for g in grp.getgrall() if g.gr_name in added or name in g.gr_mem]
+            return Account(name, user.pw_uid, frozenset(joined))
     try:
         own_name = pwd.getpwuid(os.geteuid()).pw_name
     except KeyError:
         own_name = str(os.geteuid())
-    return Account(own_name, os.geteuid(), frozenset([os.getegid(), *os.getgroups()]))
+    groups = frozenset([os.getegid(), *os.getgroups()])
+    return Account(own_name, os.geteuid(), groups, ignores_modes=os.geteuid() == 0)
 
 
 def holders(device: Path, root: Path) -> list[str]:
@@ -81,6 +88,8 @@ class Pi:
     """The answer to STATUS."""
     silence: Exception | None = None
     """Why an exhibit that seems to run gave no answer."""
+    file: Path | None = None
+    mistakes: SettingsError | None = None
     root: Path = Path("/")
 
     @property
@@ -97,18 +106,23 @@ class Pi:
         except OSError:
             return ""
 
+    def resolved(self, path: str | Path) -> Path:
+        """Past any links, which is what the sandbox judges."""
+        real = Path(os.path.realpath(self.path(path)))
+        return "/" / real.relative_to(self.root) if real.is_relative_to(self.root) else real
+
     @property
-    def model(self) -> str | None:
-        lines = self.read("/proc/cpuinfo").splitlines()
-        models = [line.partition(":")[2].strip() for line in lines if line.startswith("Model")]
-        models.insert(0, self.read("/proc/device-tree/model"))
-        return next((model for model in models if model.startswith("Raspberry Pi")), None)
+    def model(self) -> str:
+        named = re.search(r"(?m)^Model\s*: (Raspberry Pi.*)", self.read("/proc/cpuinfo"))
+        return board_model(self.root) or (named[1] if named else "")
 
 
 def ask_status(settings: Settings) -> tuple[Mapping[str, Any] | None, Exception | None]:
     """A Pi's `status` and `silence`."""
     try:
         reply = ask(socket_candidates(settings.control.socket), "STATUS")
+        if reply.startswith("ERR"):
+            return None, ValueError(reply.removeprefix("ERR "))
         return dict(json.loads(reply.removeprefix("OK "))), None
     except NotRunning:
         return None, None

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hanoi_pi.files import replace_file
+from hanoi_pi.files import mount_of, replace_file
 from hanoi_pi.technician.installer.machine import InstallError, Machine
-from hanoi_pi.technician.system import BOOTED_MARK, OVERLAY_REMEDY, UNIT, mount_of
+from hanoi_pi.technician.system import BOOTED_MARK, OVERLAY_REMEDY, UNIT
 
 Say = Callable[[str], None]
 
