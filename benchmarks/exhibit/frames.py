@@ -11,7 +11,7 @@ from hanoi_pi.exhibit.commands import Command, Verb
 from hanoi_pi.exhibit.events import Tick
 from hanoi_pi.exhibit.machine import initial, next_deadline, step
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.display import open_display
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.screen import Screen

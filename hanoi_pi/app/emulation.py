@@ -19,7 +19,7 @@ from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.emulator.terminal import TerminalView
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.files import TokenError, read_token
-from hanoi_pi.hardware.displays import Twins, open_display
+from hanoi_pi.hardware.display import Twins, open_display
 from hanoi_pi.hardware.interfaces import DeviceError, Display
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.runtime.clock import SystemClock

@@ -16,7 +16,7 @@ from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
-from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.display import open_display
 from hanoi_pi.hardware.interfaces import Device, Display, Wires
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs

@@ -14,7 +14,7 @@ from hanoi_pi.config.source import SettingsSource
 from hanoi_pi.control.local_socket import LastingSocket
 from hanoi_pi.control.serial_line import ControlSerial
 from hanoi_pi.exhibit.faults import FaultCode
-from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.display import open_display
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.serial_link import open_port

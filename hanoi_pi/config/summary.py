@@ -6,9 +6,9 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit.hours import MINUTES_A_DAY, DayHours
 from hanoi_pi.exhibit.pace import MAX_PACED_DISCS, pace_for
 from hanoi_pi.files import TokenError, read_token
-from hanoi_pi.hardware.adalight import frames_a_second
+from hanoi_pi.hardware.drivers.adalight import frames_a_second
 from hanoi_pi.hardware.real_wires import DEFAULT_SPIDEV_BUFFER_BYTES
-from hanoi_pi.hardware.ws2812_spi import too_large
+from hanoi_pi.hardware.drivers.ws2812_spi import too_large
 from hanoi_pi.puzzle import PEG_NAMES
 from hanoi_pi.scenes.geometry import Towers, layout_for
 

@@ -7,7 +7,7 @@ from random import Random
 
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator import color_chips
-from hanoi_pi.emulator.max7219 import Max7219Chain
+from hanoi_pi.emulator.models.max7219 import Max7219Chain
 from hanoi_pi.hardware.mapping import gatherer, wire_order
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.scenes.ink import Color

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from PIL import Image, ImageDraw
 
-from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.display import open_display
 from hanoi_pi.hardware.interfaces import Display, Wires
 from hanoi_pi.hardware.mapping import BLOCK, wire_order
 from hanoi_pi.hardware.settings import BlockOrientation, ColorOrder, DisplaySettings, Rotation

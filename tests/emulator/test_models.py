@@ -1,5 +1,5 @@
 from hanoi_pi.emulator.color_chips import AdalightController, Apa102Strip
-from hanoi_pi.emulator.max7219 import Max7219Chain
+from hanoi_pi.emulator.models.max7219 import Max7219Chain
 
 
 def chain(chips, *transfers):

@@ -15,8 +15,8 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.buses import Cable, FakeSpiDev
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.hardware.displays import open_display
-from hanoi_pi.hardware.luma_bus import no_exit_hook
+from hanoi_pi.hardware.display import open_display
+from hanoi_pi.hardware.spi import no_exit_hook
 from hanoi_pi.hardware.mapping import gatherer, wire_order
 from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings, Rotation
 from hanoi_pi.scenes import ink

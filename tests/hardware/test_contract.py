@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.hardware.displays import open_display
+from hanoi_pi.hardware.display import open_display
 from hanoi_pi.hardware.settings import DisplaySettings, Driver
 from hanoi_pi.scenes import ink
 from tests.support.rig import Rig, art

@@ -8,7 +8,7 @@ from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.hardware.pinout import header_pin
 from hanoi_pi.hardware.real_wires import header_chip
 from hanoi_pi.hardware.settings import SPI_DRIVERS
-from hanoi_pi.hardware.ws2812_spi import transfer_bytes
+from hanoi_pi.hardware.drivers.ws2812_spi import transfer_bytes
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from hanoi_pi.config.places import SERVICE_RUNTIME, SERVICE_STATE
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.settings import SPI_DRIVERS, DisplaySettings
-from hanoi_pi.hardware.ws2812_spi import transfer_bytes
+from hanoi_pi.hardware.drivers.ws2812_spi import transfer_bytes
 from hanoi_pi.technician.installer.release import Module
 
 FIRST_UNPRIVILEGED_PORT = 1024

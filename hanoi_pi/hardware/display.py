@@ -2,14 +2,14 @@
 
 from contextlib import closing
 
-from hanoi_pi.hardware.adalight import Adalight
-from hanoi_pi.hardware.apa102 import Apa102
+from hanoi_pi.hardware.drivers.adalight import Adalight
+from hanoi_pi.hardware.drivers.apa102 import Apa102
 from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
-from hanoi_pi.hardware.max7219 import Max7219
+from hanoi_pi.hardware.drivers.max7219 import Max7219
 from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.hardware.unicornhathd import UnicornHatHd
-from hanoi_pi.hardware.ws2812 import Ws2812
-from hanoi_pi.hardware.ws2812_spi import Ws2812Spi
+from hanoi_pi.hardware.drivers.unicornhathd import UnicornHatHd
+from hanoi_pi.hardware.drivers.ws2812 import Ws2812
+from hanoi_pi.hardware.drivers.ws2812_spi import Ws2812Spi
 
 
 def open_display(display: DisplaySettings, palette: str, wires: Wires) -> Display:

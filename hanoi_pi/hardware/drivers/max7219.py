@@ -3,7 +3,7 @@
 from operator import itemgetter
 
 from hanoi_pi.hardware.interfaces import Wires
-from hanoi_pi.hardware.luma_bus import LumaSpiDisplay
+from hanoi_pi.hardware.spi import LumaSpiDisplay
 from hanoi_pi.hardware.mapping import BLOCK, wire_order
 from hanoi_pi.hardware.settings import DisplaySettings
 

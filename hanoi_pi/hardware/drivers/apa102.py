@@ -4,7 +4,7 @@ from math import ceil
 
 from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.luma_bus import LumaSpiDisplay
+from hanoi_pi.hardware.spi import LumaSpiDisplay
 from hanoi_pi.hardware.settings import DisplaySettings
 
 # As high as luma goes. It stays there, since luma's lower contrasts go black.

@@ -2,7 +2,7 @@
 
 from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.luma_bus import LumaSpiDisplay
+from hanoi_pi.hardware.spi import LumaSpiDisplay
 from hanoi_pi.hardware.settings import DisplaySettings
 
 START_OF_FRAME = 0x72

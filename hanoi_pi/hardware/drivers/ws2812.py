@@ -7,7 +7,7 @@ from PIL import Image
 
 from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
 from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.luma_bus import no_exit_hook
+from hanoi_pi.hardware.spi import no_exit_hook
 from hanoi_pi.hardware.real_wires import USE_SPI_INSTEAD
 from hanoi_pi.hardware.settings import DisplaySettings
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
 from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.luma_bus import spi_error
+from hanoi_pi.hardware.spi import spi_error
 from hanoi_pi.hardware.settings import DisplaySettings
 
 # Three SPI bits make one of the LED's 800 kHz bits: 110 is a one, 100 a zero.
