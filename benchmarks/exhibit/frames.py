@@ -11,8 +11,7 @@ from hanoi_pi.exhibit.commands import Command, Verb
 from hanoi_pi.exhibit.events import Tick
 from hanoi_pi.exhibit.machine import initial, next_deadline, step
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.hardware.display import open_display
-from hanoi_pi.hardware.real_wires import RealWires
+from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.scenes.canvas import Look
@@ -36,9 +35,9 @@ def _use_null_bus() -> None:
 def ours(display: DisplaySettings, discs: int = 4) -> Round:
     """The frames of 15 moves, with the solver, the flash guard and the power limit."""
     _use_null_bus()
-    opener = partial(open_display, display, "okabe-ito", RealWires())
-    screen = Screen(Look(display.size, display.has_color), "okabe-ito", opener, print)
-    screen.refresh()
+    buses = Buses()
+    buses.real_time = False  # all on this thread
+    screen = Screen(display, Look(display.size, display.has_color), buses, print)
     now = 0.0
 
     def show() -> int:

@@ -19,9 +19,8 @@ from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.emulator.terminal import TerminalView
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.files import TokenError, read_token
-from hanoi_pi.hardware.display import Twins, open_display
-from hanoi_pi.hardware.interfaces import DeviceError, Display
-from hanoi_pi.hardware.real_wires import RealWires
+from hanoi_pi.hardware.drivers import at_address
+from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.runtime.clock import SystemClock
 
 USUAL_ADDRESS = Address("127.0.0.1", 8080)
@@ -31,20 +30,18 @@ ANY_FREE_PORT = Address("127.0.0.1", 0)
 class Emulation:
     def __init__(self, settings: Settings, address: Address | None, panel_url: str | None) -> None:
         settings = _with_usable_token(settings, address)
-        if panel_url and not settings.display.has_color:
+        self._real = at_address(settings.display, panel_url) if panel_url else None
+        if self._real and not settings.display.has_color:
             # The real panel has colour, and both show one picture.
-            in_color = replace(
-                settings.display, driver="adalight", tiles=(1, 1), max_current_ma=None
-            )
-            settings = replace(settings, display=in_color)
-        self._settings, self._address, self._panel_url = settings, address, panel_url
+            settings = replace(settings, display=self._real)
+        self._settings, self._address = settings, address
         self._wires = EmulatedWires(settings)
 
     def run(self, signals: Signals, terminal: bool, opens_browser: bool) -> None:
         with tempfile.TemporaryDirectory(prefix="hanoi-pi-", ignore_cleanup_errors=True) as folder:
             stats_path, clock = Path(folder) / places.STATS_NAME, SystemClock(trusted=True)
             with Exhibit(
-                self._settings, self._wires, clock, stats_path=stats_path, display=self._display
+                self._settings, self._wires, clock, stats_path=stats_path, real_panel=self._real
             ) as exhibit:
                 exhibit.start()
                 if self._address or not terminal:
@@ -55,14 +52,6 @@ class Emulation:
                     exhibit.on_close(view.close)
                     view.open()
                 exhibit.loop.run()
-
-    def _display(self) -> Display:
-        display, palette = self._settings.display, self._settings.show.palette
-        emulated = open_display(display, palette, self._wires)
-        if not self._panel_url:
-            return emulated
-        real = replace(display, driver="adalight", serial_port=self._panel_url)
-        return Twins(emulated, open_display(real, palette, RealWires()))
 
     def _serve_page(self, exhibit: Exhibit, stats_path: Path, opens_browser: bool) -> None:
         serve = partial(

@@ -16,8 +16,8 @@ from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
-from hanoi_pi.hardware.display import open_display
-from hanoi_pi.hardware.interfaces import Device, Display, Wires
+from hanoi_pi.hardware.interfaces import Device, Wires
+from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.loop import Inbox, Loop, Parts
@@ -41,20 +41,19 @@ class Exhibit(ExitStack):
         *,
         stats_path: Path | None = None,
         notifier: Notifier | None = None,
-        display: Callable[[], Display] | None = None,
+        real_panel: DisplaySettings | None = None,
     ) -> None:
         super().__init__()
         self.settings = settings
         self._inbox: Inbox = SimpleQueue()
-        post, palette = self._inbox.put, settings.show.palette
+        post = self._inbox.put
         self._kept = ExitStack()
         self.recorder = None
         if stats_path:
             report = partial(self.report, FaultCode.STATISTICS)
             self.recorder = Recorder(stats_path, settings.hours.zone, report)
             self._kept.callback(self.recorder.close)
-        display = display or partial(open_display, settings.display, palette, wires)
-        self.screen = Screen(look_for(settings), palette, display, post)
+        self.screen = Screen(settings.display, look_for(settings), wires, post, real_panel)
         parts = Parts(
             self.screen,
             Inputs(settings.buttons, wires, clock, post),

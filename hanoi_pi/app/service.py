@@ -14,7 +14,7 @@ from hanoi_pi.config.source import SettingsSource
 from hanoi_pi.control.local_socket import LastingSocket
 from hanoi_pi.control.serial_line import ControlSerial
 from hanoi_pi.exhibit.faults import FaultCode
-from hanoi_pi.hardware.display import open_display
+from hanoi_pi.hardware.display import darken
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from hanoi_pi.hardware.real_wires import RealWires
 from hanoi_pi.hardware.serial_link import open_port
@@ -46,8 +46,7 @@ class Service:
     def blank(self) -> None:
         """For after a kill. What cannot be opened cannot be darkened, and is no further fault."""
         settings = self._settings
-        with suppress(Exception):
-            open_display(settings.display, settings.show.palette, self._wires).close()
+        darken(settings.display, self._wires)
         for kind, pin in ((Lamp, settings.lamp.pin), (Buzzer, settings.buzzer.pin)):
             if pin is not None:
                 with suppress(Exception):

@@ -4,7 +4,6 @@ import os
 import signal
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -75,14 +74,15 @@ class Calibration:
             if self._emulator:
                 # The emulated wiring follows [display] by default, and must not move with it.
                 wiring = self._emulator.panel.wiring
-                set_keys(path, "emulator", _values(replace(wiring, color_order=wiring.wire_order)))
+                order = wiring.color_order or self._emulator.panel.model.order
+                set_keys(path, "emulator", _values(wiring.rewired({"color_order": order})))
             set_keys(path, "display", _values(found))
         click.echo(f"\nSaved under [display] in {path}:")
         for key, value in _values(found).items():
             click.echo(f"  {key} = {written(value)}")
 
     def _ask(self, question: calibration.Question) -> str:
-        with showing(question.display, self._wires, question.inks):
+        with showing(question.display, self._wires, question.image):
             if self._emulator:
                 click.echo(f"\nThe emulated panel shows:\n{_as_text(self._emulator.view())}")
             click.echo(f"\n{question.text}\n{_menu(question.answers)}\n  0) none of these")

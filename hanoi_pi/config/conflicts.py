@@ -7,18 +7,14 @@ from hanoi_pi.config.look import look_for
 from hanoi_pi.config.problems import Problem, setting_of
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit import play
-from hanoi_pi.hardware.mapping import BLOCK
-from hanoi_pi.hardware.pinout import HEADER_UARTS, SPI_PINS, UART_PINS, panel_pins
-from hanoi_pi.hardware.settings import MAX7219_FASTEST_HZ, SPI_DRIVERS, UNICORN_SIDE
+from hanoi_pi.hardware import display_check
+from hanoi_pi.hardware.display_check import PANEL_SIZE
+from hanoi_pi.hardware.driver import Conflict
+from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 from hanoi_pi.puzzle import PEG_NAMES, Rules
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.title import TitleError
-
-PANEL_SIZE = ("display.width", "display.height", "display.driver")
-
-
-Conflict = tuple[str, tuple[str, ...]]
-"""A message; the key to change first, then all the others on which the conflict rests."""
 
 
 class Checked(NamedTuple):
@@ -31,8 +27,9 @@ def check(
     settings: Settings, emulated: bool, unread: Sequence[Problem] = (), look: Look | None = None
 ) -> Checked:
     """Nothing that rests on an `unread` key is told. A `look` that still holds saves making one."""
-    checks = [_puzzle, _play, _panel_size, _panel_limits, _pins]
-    found = [conflict for each in checks for conflict in each(settings)]
+    found = [*_puzzle(settings), *_play(settings)]
+    found += display_check.conflicts(settings.display, vars(settings.emulator), emulated)
+    found += _pins(settings)
     if not emulated:
         found += _connections(settings)
     try:
@@ -78,53 +75,14 @@ def _play(settings: Settings) -> Iterator[Conflict]:
         yield message, ("puzzle.discs", "puzzle.pegs")
 
 
-def _panel_size(settings: Settings) -> Iterator[Conflict]:
-    display = settings.display
-    for key, side in (("display.width", display.width), ("display.height", display.height)):
-        if display.driver == "max7219" and side % BLOCK:
-            message = f"{side} is not allowed; MAX7219 blocks make a multiple of {BLOCK}."
-            yield message, (key, "display.driver")
-        if display.driver == "unicornhathd" and side != UNICORN_SIDE:
-            message = f"a Unicorn HAT HD is {UNICORN_SIDE} LEDs each way; leave this key out."
-            yield message, (key, "display.driver")
-    for key, tiles in (
-        ("display.tiles", display.tiles),
-        ("emulator.tiles", settings.emulator.tiles),
-    ):
-        if display.has_color and tiles and (display.width % tiles[0] or display.height % tiles[1]):
-            message = (
-                f"{display.width}x{display.height} LEDs do not divide into {list(tiles)} tiles."
-            )
-            yield message, (key, *PANEL_SIZE)
-
-
-def _panel_limits(settings: Settings) -> Iterator[Conflict]:
-    display = settings.display
-    if display.has_color and display.current_limit_ma < display.dark_current_ma:
-        message = (
-            f"the panel draws more than that when dark; the minimum is {display.dark_current_ma}."
-        )
-        yield message, ("display.max_current_ma", *PANEL_SIZE)
-    if display.driver == "max7219" and display.spi_hz > MAX7219_FASTEST_HZ:
-        message = "that is too fast for a MAX7219; write 8000000 or less."
-        yield message, ("display.spi_hz", "display.driver")
-    selects = [name[2] for name in SPI_PINS.get(display.spi_bus, ()) if name.startswith("CE")]
-    if display.driver in SPI_DRIVERS and selects and str(display.spi_device) not in selects:
-        message = f"SPI bus {display.spi_bus} has only the devices {' and '.join(selects)}."
-        yield message, ("display.spi_device", "display.spi_bus", "display.driver")
-
-
 def _pins(settings: Settings) -> Iterator[Conflict]:
-    display, buttons = settings.display, settings.buttons
-    panel = ("display.driver", "display.spi_bus", "display.spi_device")
-    bus = "SPI " * (display.driver != "ws2812")
+    driver, buttons = driver_for(settings.display), settings.buttons
+    panel = ("display.driver", *(f"display.{key}" for key in driver.keys))
     users: dict[int, tuple[str, tuple[str, ...]]] = {
-        pin: (f"the panel ({bus}{name})", panel) for name, pin in panel_pins(display).items()
+        pin: (f"the panel ({name})", panel) for name, pin in driver.pins().items()
     }
-    panel_port = display.serial_port if display.driver == "adalight" else None
-    for key, port in (("display", panel_port), ("control", settings.control.serial_port)):
-        if port in HEADER_UARTS:
-            users |= {pin: (f"{key}.serial_port ({name})", ()) for name, pin in UART_PINS.items()}
+    if settings.control.serial_port in HEADER_UARTS:
+        users |= {pin: (f"control.serial_port ({name})", ()) for name, pin in UART_PINS.items()}
     for key, pin in (
         ("buttons.start_pin", buttons.start_pin),
         *(("buttons.peg_pins", pin) for pin in buttons.peg_pins),
@@ -140,11 +98,8 @@ def _pins(settings: Settings) -> Iterator[Conflict]:
 
 
 def _connections(settings: Settings) -> Iterator[Conflict]:
-    display, web = settings.display, settings.web
-    if display.driver == "adalight" and not display.serial_port:
-        message = 'adalight needs display.serial_port, such as "/dev/serial/by-id/...".'
-        yield message, ("display.serial_port", "display.driver")
-    elif display.driver == "adalight" and display.serial_port == settings.control.serial_port:
+    port, web = driver_for(settings.display).serial_port, settings.web
+    if port and port == settings.control.serial_port:
         message = "the panel is on this port (display.serial_port); show control needs its own."
         yield message, ("control.serial_port",)
     if web.listen and not web.listen.is_loopback and not web.token_file:

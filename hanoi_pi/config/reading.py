@@ -13,7 +13,7 @@ from hanoi_pi.config.settings import KEYS, SECTIONS, Settings, keys_of
 from hanoi_pi.config.syntax import parse
 from hanoi_pi.config.values import listed_table, read_value, typed, written
 from hanoi_pi.files import FileError, decode, read_file
-from hanoi_pi.hardware.settings import UNICORN_SIDE
+from hanoi_pi.hardware.drivers import driver_class
 
 ALIASES = {"buttons.pegs": "buttons.peg_pins"}
 
@@ -83,9 +83,9 @@ class _Reader:
 
     def settings(self) -> Settings:
         display = self._values["display"]
-        if display.get("driver") == "unicornhathd":
-            display.setdefault("width", UNICORN_SIDE)
-            display.setdefault("height", UNICORN_SIDE)
+        if "driver" in display and (size := driver_class(display["driver"]).size):
+            display.setdefault("width", size[0])
+            display.setdefault("height", size[1])
         if "puzzle.discs" in self.overridden and "show.grow_to" not in self.overridden:
             show = self._values["show"]
             if show.get("grow_to", 0) < self._values["puzzle"].get("discs", 0):

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
+from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit.hours import MINUTES_A_DAY, DayHours
+from hanoi_pi.exhibit.machine import initial
 from hanoi_pi.exhibit.pace import MAX_PACED_DISCS, pace_for
 from hanoi_pi.files import TokenError, read_token
-from hanoi_pi.hardware.drivers.adalight import frames_a_second
-from hanoi_pi.hardware.real_wires import DEFAULT_SPIDEV_BUFFER_BYTES
-from hanoi_pi.hardware.drivers.ws2812_spi import too_large
+from hanoi_pi.hardware import display_check
 from hanoi_pi.puzzle import PEG_NAMES
+from hanoi_pi.scenes.draw import draw
 from hanoi_pi.scenes.geometry import Towers, layout_for
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-MAX7219_KEYS = ("block_orientation", "reverse_order")
-COLOR_KEYS = ("tiles", "color_order", "max_current_ma", "gamma")
 LONGEST_COUNT = 10**20
 
 
@@ -46,16 +45,9 @@ def _show(settings: Settings) -> Iterator[str]:
 
 def _panel(settings: Settings) -> Iterator[str]:
     display, puzzle = settings.display, settings.puzzle
-    limit = f", at most {display.current_limit_ma} mA" * display.has_color
+    idle, look = initial(settings.options, display.brightness, 0), look_for(settings)
+    yield from display_check.summary(display, (draw(idle, t, look).image for t in range(0, 30, 3)))
     size = f"{display.width}x{display.height}"
-    yield f"Panel: {display.driver}, {size}, brightness {display.brightness}%{limit}."
-    if display.driver == "adalight":
-        yield f"{display.baud} baud allows {frames_a_second(display):.1f} frames a second."
-    refusal = too_large(display.leds, DEFAULT_SPIDEV_BUFFER_BYTES)
-    if display.driver == "ws2812-spi" and refusal:
-        yield f"Note, for a Pi as it comes: {refusal.message} {refusal.remedy}"
-    if display.has_color and display.current_limit_ma < display.dark_current_ma + 20:
-        yield "Note: display.max_current_ma leaves next to nothing to light the LEDs with."
     layout = layout_for(puzzle.discs, puzzle.pegs, display.size)
     if not isinstance(layout, Towers):
         some = f", for the smallest {layout.shown}" * (layout.shown < puzzle.discs)
@@ -63,10 +55,6 @@ def _panel(settings: Settings) -> Iterator[str]:
 
 
 def _idle_keys(settings: Settings) -> Iterator[str]:
-    display, defaults = settings.display, Settings().display
-    for key in MAX7219_KEYS if display.has_color else COLOR_KEYS:
-        if getattr(display, key) != getattr(defaults, key):
-            yield f"Note: display.{key} does nothing on a {display.driver} panel."
     if settings.play.hint_seconds >= settings.play.idle_seconds:
         yield "Note: a game ends before play.hint_seconds have passed, so it has no hints."
 

@@ -8,14 +8,13 @@ from time import monotonic
 from typing import Any
 
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.emulator.buses import Cable, FakeSpiDev, FakeWs281x
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.mock_pins import WiredFactory
-from hanoi_pi.emulator.panels import Panel, true_wiring
-from hanoi_pi.emulator.serial_port import CablePort, InstantLink
+from hanoi_pi.emulator.models import Cable
+from hanoi_pi.emulator.panels import Panel
 from hanoi_pi.emulator.workbench import Readings
-from hanoi_pi.hardware.interfaces import FrameLink
-from hanoi_pi.hardware.serial_link import FrameSender
+from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.scenes.view import View
 
 SHORTEST_PRESS_SECONDS = 0.04
@@ -30,15 +29,15 @@ def _later(seconds: float, action: Callable[[], None]) -> None:
     timer.start()
 
 
-class EmulatedWires:
+class EmulatedWires(Wires):
     """Both the `Wires` under the drivers and the `Workbench` under the page."""
 
     devices: Sequence[str] = ("display", "buttons")
 
     def __init__(self, settings: Settings, clock: VirtualClock | None = None) -> None:
-        self.panel = Panel(true_wiring(settings))
-        self.cable = Cable(self.panel.receive)
-        self._settings, self._clock = settings, clock
+        self.panel = Panel(settings.display.rewired(vars(settings.emulator)))
+        self.cable = Cable(self._receive)
+        self._settings, self.real_time = settings, clock is None
         self._now = clock.now if clock else monotonic
         self._later = clock.later if clock else _later
         self._factory = WiredFactory(self._now)
@@ -50,22 +49,35 @@ class EmulatedWires:
         self._unplugged: frozenset[str] = frozenset()
         self._random = Random(0)
 
-    def spi(self) -> Any:
-        return FakeSpiDev(self.cable)
+    def configure(self, settings: Settings) -> None:
+        """Call it after the exhibit's parts have let go of what has changed."""
+        wiring = settings.display.rewired(vars(settings.emulator))
+        with self._lock:
+            if wiring.driver != self.panel.wiring.driver:
+                # The former driver may still be sending its last frame.
+                self.cable.receive = lambda transfer: None
+                self.cable = Cable(self._receive, self.cable.unplugged)
+            self.panel, self._settings = Panel(wiring, self.panel), settings
+            pins = {name: self._factory.pin(pin) for name, pin in settings.buttons.pins.items()}
+            for pin in set(self._pins.values()) - set(pins.values()):
+                pin.ground(False)
+            self._pins = pins
+            self._jammed &= set(self._pins)
+            self.unplug("buttons", "buttons" in self._unplugged)
+            for button in self._pins:
+                self._drive(button)
+
+    def admit(self, driver: Driver) -> Driver:
+        return driver
+
+    def library(self, name: str) -> Any:
+        return self.panel.model.library(self.cable)
 
     def spi_buffer_bytes(self) -> int:
         return AMPLE_SPI_BUFFER_BYTES
 
-    def ws281x(self) -> Any:
-        return FakeWs281x(self.cable)
-
     def pin_factory(self) -> Any:
         return self._factory
-
-    def frame_link(self, url: str, baud: int) -> FrameLink:
-        if self._clock:
-            return InstantLink(self.cable, baud)
-        return FrameSender(partial(CablePort, self.cable, baud), "of the emulator", baud)
 
     @property
     def buttons(self) -> Sequence[str]:
@@ -123,6 +135,9 @@ class EmulatedWires:
     def scramble(self) -> None:
         self.panel.scramble(self._random)
 
+    def _receive(self, transfer: bytes) -> None:
+        self.panel.receive(transfer)
+
     @staticmethod
     def _hertz(pin: Any) -> float:
         return float(pin.frequency or 0) if pin.state else 0.0
@@ -142,4 +157,5 @@ class EmulatedWires:
                 self._chattering.discard(button)
 
     def _drive(self, button: str, chatter: bool = False) -> None:
-        self._pins[button].ground(chatter or button in self._held_since or button in self._jammed)
+        if pin := self._pins.get(button):
+            pin.ground(chatter or button in self._held_since or button in self._jammed)

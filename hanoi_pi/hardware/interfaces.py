@@ -1,7 +1,21 @@
 """One small interface for each thing that the exhibit needs of the world."""
 
+import os
+import time
 from collections.abc import Callable
-from typing import Any, Protocol
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hanoi_pi.hardware.pinout import board_model
+
+if TYPE_CHECKING:
+    from hanoi_pi.hardware.driver import Driver
+
+SPIDEV_BUFFER = Path("/sys/module/spidev/parameters/bufsiz")
+DEFAULT_SPIDEV_BUFFER_BYTES = 4096
+ON_A_LAPTOP = "On a laptop, use `hanoi-pi emulate`."
+INSTALL = "Run `sudo hanoi-pi install`."
 
 
 class DeviceError(Exception):
@@ -24,42 +38,47 @@ class Device:
         raise NotImplementedError
 
 
-class Display(Device):
-    def show(self, inks: bytes, brightness: int) -> None:
-        """One ink for each pixel, in rows from the visitor's top left."""
-        raise NotImplementedError
-
-    def upkeep(self) -> None:
-        """Called once a second, after `show`."""
-
-
-class FrameLink(Protocol):
-    """Carries whole frames to a serial port. Only the newest waiting frame is kept."""
-
-    @property
-    def problem(self) -> DeviceError | None: ...
-
-    def offer(self, frame: bytes) -> None: ...
-
-    def close(self) -> None: ...
-
-
 EdgeListener = Callable[[str, bool, float], None]
 """Told a button's name, whether it is now closed, and how many seconds ago that happened."""
 
 
-class Wires(Protocol):
+class Buses:
+    """All that a driver touches. This is the real thing; the emulator overrides it."""
+
+    real_time = True
+
+    def admit(self, driver: "Driver") -> "Driver":
+        """The driver to open, once it is known that it can work here."""
+        name, needs = driver.display.driver, driver.needs
+        if refusal := driver.unfit(board_model()):
+            raise refusal
+        if needs.root and os.name == "posix" and os.geteuid() != 0:
+            raise DeviceError(f"The {name} driver needs root.", f"{INSTALL} {needs.note}".strip())
+        for node, (group, remedy) in needs.devices.items():
+            if not Path(node).exists():
+                raise DeviceError(f"There is no {node}, which the {name} driver needs.", remedy)
+            if not os.access(node, os.R_OK | os.W_OK):
+                remedy = f"{INSTALL} It gives {node} to the group {group}."
+                raise DeviceError(f"This user may not open {node}.", remedy)
+        return driver
+
+    def library(self, name: str) -> Any:
+        return import_module(name)
+
+    def spi_buffer_bytes(self) -> int:
+        try:
+            return int(SPIDEV_BUFFER.read_text())
+        except (OSError, ValueError):
+            return DEFAULT_SPIDEV_BUFFER_BYTES
+
+    def pause(self, seconds: float) -> None:
+        if self.real_time and seconds > 0:
+            time.sleep(seconds)
+
+
+class Wires(Buses):
     """All that differs between a Pi and the emulator. The drivers above it are the same."""
-
-    def spi(self) -> Any:
-        """An unopened `spidev.SpiDev`."""
-
-    def spi_buffer_bytes(self) -> int: ...
-
-    def ws281x(self) -> Any:
-        """The `_rpi_ws281x` module."""
 
     def pin_factory(self) -> Any:
         """A gpiozero pin factory."""
-
-    def frame_link(self, url: str, baud: int) -> FrameLink: ...
+        raise NotImplementedError

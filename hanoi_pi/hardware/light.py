@@ -1,51 +1,67 @@
-"""Inks to LED levels on a colour panel: gamma, brightness and the power limit, each once."""
+"""From a picture to the levels of its LEDs: mapping, gamma, brightness and the current limit."""
 
-from hanoi_pi.hardware.mapping import gatherer, wire_order
-from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.scenes import ink
+from bisect import bisect_left
+from functools import lru_cache
+from itertools import pairwise
+from operator import mul
 
-# WLED budgets 55 mA for a white LED; the data sheets' 3 x 20 is the safer figure.
-CHANNEL_MA = 20
+from PIL import Image
+
+from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.mapping import gatherer, led_order
+
+# The limit is a ceiling on brightness, which comes down in steps. At the last, all is dark.
 DIMMING_STEP = 0.93
-DIMMING_STEPS = 90
-MAY_VANISH = (ink.DARK, ink.FAINT, ink.POLE)
-
-
-class Levels:
-    """Every ink's three levels at one strength."""
-
-    def __init__(self, light: list[list[float]], strength: float) -> None:
-        levels = [_rounded(each, strength, n not in MAY_VANISH) for n, each in enumerate(light)]
-        self.totals = [sum(each) for each in levels]
-        self.tables = [bytes(channel).ljust(256, b"\0") for channel in zip(*levels, strict=True)]
+DARK_STEP = 90
+# Every disc has pixels this bright, and rounding never puts those out.
+MUST_SHOW = 128
 
 
 class Light:
-    def __init__(self, display: DisplaySettings, palette: str, duty: float = 1.0) -> None:
-        """`duty` is the share of the time for which the driver lights an LED at all."""
-        channels = ["RGB".index(letter) for letter in display.wire_order]
-        self._light = [
-            [(color[channel] / 255) ** display.gamma for channel in channels]
-            for color in ink.colors(palette)
-        ]
-        spare_ma = display.current_limit_ma - display.dark_current_ma
-        self._budget = spare_ma * 255 / (CHANNEL_MA * duty)
-        self._gather = gatherer(wire_order(display))
-        self._brightness = 0
-        self._steps: dict[int, Levels] = {}
+    def __init__(self, driver: Driver) -> None:
+        self._driver, order = driver, led_order(driver.display)
+        in_order = driver.color and order == list(range(driver.display.leds))
+        self._gather = None if in_order else gatherer(order, "I" if driver.color else "B")
+        self._shares = [driver.light(level) for level in range(256)]
+        self._halfway = [(low + high) / 2 for low, high in pairwise(self._shares)]
+        self._wanted = [(level / 255) ** driver.display.gamma for level in range(256)]
+        self._table = lru_cache(maxsize=DARK_STEP)(self._make_table)
         self._step = 0
         self._has_headroom = False
         """Whether every frame since the last `recover` could have been a step brighter."""
 
-    def channels(self, inks: bytes, brightness: int) -> list[bytes]:
-        """The first, second and third level of every LED, in the wire's order."""
-        leds = self._gather(inks)
-        return [leds.translate(table) for table in self._affordable(leds, brightness).tables]
+    @property
+    def ceiling(self) -> float:
+        """The brightness, in percent, that the current limit allows at present."""
+        return _ceiling(self._step)
 
-    def interleaved(self, inks: bytes, brightness: int) -> bytearray:
-        levels = bytearray(3 * len(inks))
-        levels[0::3], levels[1::3], levels[2::3] = self.channels(inks, brightness)
-        return levels
+    def levels(self, image: Image.Image, brightness: int) -> bytes:
+        """As `Driver.send` takes them. Dims at once, as far as this frame needs."""
+        driver = self._driver
+        if not driver.color:
+            assert self._gather
+            pixels = _in_mode(image, "L").tobytes()
+            return self._gather(pixels) if brightness else bytes(driver.leds)
+        strip = self._strip(image)
+        counts, limit = _counts(strip), driver.current_limit_ma
+
+        def affordable(step: int) -> bool:
+            return self._milliamps(counts, min(brightness, _ceiling(step))) <= limit
+
+        if not affordable(self._step):
+            self._step = bisect_left(range(DARK_STEP), True, self._step, key=affordable)
+        self._has_headroom = self._has_headroom and affordable(self._step - 1)
+        rgb = strip.tobytes("raw", "RGB").translate(self._table(min(brightness, self.ceiling))[0])
+        if driver.color_order == "RGB":
+            return rgb
+        levels = bytearray(rgb)
+        for place, letter in enumerate(driver.color_order):
+            levels[place::3] = rgb["RGB".index(letter) :: 3]
+        return bytes(levels)
+
+    def milliamps(self, image: Image.Image, brightness: float) -> float:
+        """What the picture would draw if there were no limit."""
+        return self._milliamps(_counts(self._strip(image)), brightness)
 
     def recover(self) -> None:
         """Called once a second. Brightening any faster would make the limiter itself flicker."""
@@ -53,32 +69,35 @@ class Light:
             self._step -= 1
         self._has_headroom = self._step > 0
 
-    def _affordable(self, leds: bytes, brightness: int) -> Levels:
-        """Dims at once, as far as this frame needs."""
-        if brightness != self._brightness:
-            self._brightness, self._steps, self._step = brightness, {}, 0
-            self._has_headroom = False
-        lit = leds.translate(None, b"\0")
-        counts = [(each, lit.count(each)) for each in set(lit)]
+    def _strip(self, image: Image.Image) -> Image.Image:
+        image = _in_mode(image, "RGB")
+        if self._gather is None:
+            return image
+        leds = self._gather(image.tobytes("raw", "RGBX"))
+        return Image.frombytes("RGB", (self._driver.leds, 1), leds, "raw", "RGBX")
 
-        def within_limit(step: int) -> bool:
-            totals = self._levels(step).totals
-            return sum(totals[each] * count for each, count in counts) <= self._budget
+    def _milliamps(self, counts: list[int], brightness: float) -> float:
+        lit: float = sum(map(mul, counts, self._table(brightness)[1]))
+        return self._driver.dark_ma + lit * self._driver.channel_ma
 
-        while not within_limit(self._step):
-            self._step += 1
-        self._has_headroom = self._has_headroom and within_limit(self._step - 1)
-        return self._levels(self._step)
-
-    def _levels(self, step: int) -> Levels:
-        if step not in self._steps:
-            strength = self._brightness / 100 * DIMMING_STEP**step if step < DIMMING_STEPS else 0
-            self._steps[step] = Levels(self._light, strength)
-        return self._steps[step]
+    def _make_table(self, brightness: float) -> tuple[bytes, list[float]]:
+        """For each sRGB value, the level whose light is nearest to it; and that light."""
+        levels = [bisect_left(self._halfway, each * brightness / 100) for each in self._wanted]
+        if brightness:
+            least = self._shares.count(0)
+            levels[MUST_SHOW:] = [max(least, level) for level in levels[MUST_SHOW:]]
+        return bytes(levels), [self._shares[level] for level in levels]
 
 
-def _rounded(light: list[float], strength: float, must_show: bool) -> list[int]:
-    peak = 255 * strength
-    if must_show and strength:
-        peak = max(peak, 1 / max(light))
-    return [round(share * peak) for share in light]
+def _ceiling(step: int) -> float:
+    return 100 * DIMMING_STEP**step if step < DARK_STEP else 0
+
+
+def _in_mode(image: Image.Image, mode: str) -> Image.Image:
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _counts(strip: Image.Image) -> list[int]:
+    """How many of the LEDs' colours have each value."""
+    each = strip.histogram()
+    return list(map(sum, zip(each[:256], each[256:512], each[512:], strict=True)))

@@ -1,29 +1,32 @@
 """The one mapping from picture to LED, for every driver.
 
-The picture is turned clockwise, then mirrored, then cut into tiles (a MAX7219's are its 8x8
-blocks) that are chained in rows from the top left.
+The picture is turned clockwise, then mirrored, then cut into tiles (or a driver's blocks) that are
+chained in rows from the top left.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Sequence
 
+from hanoi_pi.hardware.drivers import driver_class
 from hanoi_pi.hardware.settings import DisplaySettings
 
-BLOCK = 8
 Grid = list[list[int]]
 
 
-def wire_order(display: DisplaySettings) -> list[int]:
-    """For each LED in the order that the wire carries them, the index of its pixel."""
+def led_order(display: DisplaySettings) -> list[int]:
+    """For each LED from the Pi outwards, its pixel. A block goes by register, bit 7 first."""
     width, height = display.size
     grid = [list(range(top * width, (top + 1) * width)) for top in range(height)]
     grid = _turned(grid, display.rotate)
     if display.mirror:
         grid = [row[::-1] for row in grid]
-    return list(_strung(grid, display) if display.has_color else _latched(grid, display))
+    block = driver_class(display.driver).block
+    links = _blocks(grid, block, display) if block > 1 else _tiles(grid, display)
+    return [pixel for link in links for row in link for pixel in row]
 
 
-def gatherer(order: Sequence[int]) -> Callable[[bytes], bytes]:
-    """Reorders bytes quickly, by copying each evenly spaced run as one slice."""
+def gatherer(order: Sequence[int], code: str) -> Callable[[bytes], bytes]:
+    """Reorders pixels of an array's type `code` quickly: each evenly spaced run is one slice."""
     runs: list[slice] = []
     start = 0
     while start < len(order):
@@ -34,7 +37,7 @@ def gatherer(order: Sequence[int]) -> Callable[[bytes], bytes]:
         beyond = order[stop - 1] + stride
         runs.append(slice(order[start], beyond if beyond >= 0 else None, stride))
         start = stop
-    return lambda pixels: b"".join([pixels[run] for run in runs])
+    return lambda pixels: b"".join(map(array(code, pixels).__getitem__, runs))
 
 
 def _turned(grid: Grid, degrees_clockwise: int) -> Grid:
@@ -51,24 +54,23 @@ def _cut(grid: Grid, width: int, height: int) -> list[list[Grid]]:
     ]
 
 
-def _strung(grid: Grid, display: DisplaySettings) -> Iterator[int]:
+def _snaked(grid: Grid, serpentine: bool) -> Grid:
+    return [row[::-1] if serpentine and number % 2 else row for number, row in enumerate(grid)]
+
+
+def _tiles(grid: Grid, display: DisplaySettings) -> list[Grid]:
     across, down = display.tiles[::-1] if display.rotate % 180 else display.tiles
-    for tiles in _cut(grid, len(grid[0]) // across, len(grid) // down):
-        for tile in tiles:
-            for number, row in enumerate(tile):
-                yield from row[::-1] if display.serpentine and number % 2 else row
+    rows = _cut(grid, len(grid[0]) // across, len(grid) // down)
+    return [_snaked(tile, display.serpentine) for tiles in rows for tile in tiles]
 
 
-def _latched(grid: Grid, display: DisplaySettings) -> Iterator[int]:
-    """Register by register; within each, the farthest chip first; within that, bit 7 first."""
+def _blocks(grid: Grid, side: int, display: DisplaySettings) -> list[Grid]:
     chips: list[Grid] = []
-    for number, blocks in enumerate(_cut(grid, BLOCK, BLOCK)):
+    for number, blocks in enumerate(_cut(grid, side, side)):
         upside_down = display.serpentine and number % 2 == 1
         # Unturned, a register is a column with bit 7 at the bottom: a row of the block once that
         # is turned a quarter clockwise. luma counts block_orientation anticlockwise.
         turn = 90 - display.block_orientation + 180 * upside_down
         chained = blocks[::-1] if upside_down != display.reverse_order else blocks
         chips += [_turned(block, turn) for block in chained]
-    for register in range(BLOCK):
-        for chip in reversed(chips):
-            yield from chip[register]
+    return chips

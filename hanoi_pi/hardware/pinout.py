@@ -3,8 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-from hanoi_pi.hardware.settings import SPI_DRIVERS, WS2812_PIN, DisplaySettings
-
 # From the Raspberry Pi documentation, "SPI hardware". Bus 2 is not on the header.
 SPI_PINS = {
     0: {"MOSI": 10, "MISO": 9, "SCLK": 11, "CE0": 8, "CE1": 7},
@@ -69,18 +67,3 @@ def pins_named(name: str) -> list[int]:
 
 def header_pin(bcm: int) -> int:
     return pins_named(f"GPIO{bcm}")[0]
-
-
-def panel_pins(display: DisplaySettings) -> dict[str, int]:
-    """Every pin that the kernel or the driver claims, whether or not a wire goes to it."""
-    if display.driver == "ws2812":
-        return {"PWM0": WS2812_PIN}
-    if display.driver not in SPI_DRIVERS:
-        return {}
-    # Bus 0 always takes both its chip selects; the others' overlays take only as many as asked.
-    last_select = 1 if display.spi_bus == 0 else display.spi_device
-    return {
-        name: pin
-        for name, pin in SPI_PINS.get(display.spi_bus, {}).items()
-        if not name.startswith("CE") or int(name[2]) <= last_select
-    }

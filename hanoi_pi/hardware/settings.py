@@ -1,11 +1,17 @@
 """The settings that describe the devices. Docstrings become the settings reference."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from annotated_types import Interval, MinLen
 
-Driver = Literal["max7219", "apa102", "ws2812", "ws2812-spi", "unicornhathd", "adalight"]
+from hanoi_pi.hardware import drivers
+
+if TYPE_CHECKING:
+    DriverName = str
+else:
+    DriverName = Literal[drivers.names()]
 Rotation = Literal[0, 90, 180, 270]
 BlockOrientation = Literal[0, 90, -90, 180]
 ColorOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
@@ -16,20 +22,12 @@ SerialPort = Annotated[str, MinLen(1)]
 # The speeds that luma accepts.
 SpiSpeed = Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000, 32_000_000]
 
-SPI_DRIVERS = ("max7219", "apa102", "ws2812-spi", "unicornhathd")
-WS2812_PIN = 18
-UNICORN_SIDE = 16
-MAX7219_FASTEST_HZ = 10_000_000
-DARK_LED_MA = 1
-DEFAULT_HEADROOM_MA = 600
-NATIVE_ORDERS: dict[Driver, ColorOrder] = {"apa102": "BGR", "ws2812": "GRB", "ws2812-spi": "GRB"}
-
 
 @dataclass(frozen=True)
 class DisplaySettings:
     """The LED panel and how it is wired."""
 
-    driver: Driver = "max7219"
+    driver: DriverName = "max7219"
     """The kind of panel."""
     width: Side = 32
     """LEDs across, as the visitor sees it. `unicornhathd` supplies its own, 16."""
@@ -78,20 +76,12 @@ class DisplaySettings:
 
     @property
     def has_color(self) -> bool:
-        return self.driver != "max7219"
-
-    @property
-    def wire_order(self) -> ColorOrder:
-        return self.color_order or NATIVE_ORDERS.get(self.driver, "RGB")
-
-    @property
-    def dark_current_ma(self) -> int:
-        return self.leds * DARK_LED_MA
-
-    @property
-    def current_limit_ma(self) -> int:
-        return self.max_current_ma or self.dark_current_ma + DEFAULT_HEADROOM_MA
+        return drivers.driver_class(self.driver).color
 
     @property
     def spi_path(self) -> str:
         return f"/dev/spidev{self.spi_bus}.{self.spi_device}"
+
+    def rewired(self, differences: Mapping[str, Any]) -> "DisplaySettings":
+        """With those of `[emulator]`'s keys that are set."""
+        return replace(self, **{k: value for k, value in differences.items() if value is not None})

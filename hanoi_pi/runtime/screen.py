@@ -1,63 +1,112 @@
 """Draws the state on the display when, and only when, the picture may have changed."""
 
-from collections.abc import Callable
 from math import inf
 
-from hanoi_pi.exhibit.faults import FaultCode
+from PIL import Image
+
+from hanoi_pi.exhibit.events import Health
+from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.state import State
-from hanoi_pi.hardware.interfaces import Display
-from hanoi_pi.runtime.supervisor import Report, Supervised
-from hanoi_pi.scenes import ink
+from hanoi_pi.hardware.display import Display
+from hanoi_pi.hardware.interfaces import Buses
+from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.runtime.supervisor import Report
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.draw import draw
 from hanoi_pi.scenes.flash import FlashGuard
-from hanoi_pi.scenes.view import RED_LED, View, view_of_inks
+from hanoi_pi.scenes.view import View, view_of
+
+# No scene changes more often, so a link that is this fast needs no pacing.
+SHORTEST_FRAME_SECONDS = 1 / 60
+STARVED = Fault(
+    FaultCode.POWER,
+    "The current limit is too low to light the discs, so the panel is dark.",
+    "Raise display.max_current_ma as far as the supply allows; `hanoi-pi check` gives a figure.",
+)
 
 
 class Screen:
     def __init__(
-        self, look: Look, palette: str, open_display: Callable[[], Display], report: Report
+        self,
+        display: DisplaySettings,
+        look: Look,
+        buses: Buses,
+        report: Report,
+        real_panel: DisplaySettings | None = None,
     ) -> None:
-        self.deadline = -inf
-        self.frames = 0
-        self._look = look
-        self._colors = ink.colors(palette) if look.color else [(0, 0, 0)] + [RED_LED] * ink.INKS
-        self._display = Supervised(FaultCode.DISPLAY, open_display, report)
-        self._frame = bytes(look.size[0] * look.size[1]), 0
+        """`real_panel` shows the same picture as an emulated `display`."""
+        self._report = report
+        self._displays = [Display(display, buses)]
+        if real_panel:
+            self._displays.append(Display(real_panel, Buses()))
+        self._faults: dict[FaultCode, Fault | None] = {}
+        self._frame = Image.new("RGB", look.size), 0
         self._guard = FlashGuard(look.size)
         self._drawn: State | None = None
+        self.configure(display, look, real_panel)
+
+    @property
+    def frames(self) -> int:
+        return self._displays[0].frames
+
+    def configure(
+        self, display: DisplaySettings, look: Look, real_panel: DisplaySettings | None = None
+    ) -> None:
+        """Opens nothing, and leaves the picture up until the next `update`."""
+        for each, settings in zip(self._displays, (display, real_panel or display), strict=False):
+            each.configure(settings)
+        if look.size != self._frame[0].size:
+            self._frame, self._guard = (Image.new("RGB", look.size), 0), FlashGuard(look.size)
+        seconds = self._displays[-1].driver.frame_seconds
+        self._look, self._pace = look, seconds if seconds > SHORTEST_FRAME_SECONDS else 0
+        self.deadline = self._until = self._link_free = -inf
 
     def update(self, state: State, now: float) -> None:
-        due = now >= self.deadline
+        due = now >= self._until
         if not due and state is self._drawn:
             return
-        picture = draw(state, now, self._look)
-        frame = picture.inks, picture.brightness
-        self._drawn, self.deadline = state, picture.until
-        if not due and frame == self._frame:
+        if now < self._link_free:
+            self.deadline = self._link_free
             return
-        if self._guard.admits(picture.image, picture.brightness, now):
-            self._frame = frame
-            self._display.use(self._send)
-        else:
-            self.deadline = self._guard.reopens
+        picture = draw(state, now, self._look)
+        frame = picture.image, picture.brightness
+        self._drawn, self._until = state, picture.until
+        if due or frame != self._frame:
+            if self._guard.admits(*frame, now):
+                self._frame, self._link_free = frame, now + self._pace
+                for display in self._displays:
+                    display.show(*frame)
+                self._report_faults()
+            else:
+                self._until = self._guard.reopens
+        self.deadline = max(self._until, self._link_free)
 
     def refresh(self) -> None:
-        """Sends everything again: that heals noise, and keeps a serial panel from timing out."""
-        self._display.maintain(self._send_all)
+        """Called once a second."""
+        for display in self._displays:
+            display.upkeep()
+        self._report_faults()
 
     def view(self) -> View:
         """What the panel was last told to show."""
-        inks, brightness = self._frame
-        return view_of_inks(self._look.size, inks if brightness else bytes(len(inks)), self._colors)
+        return view_of(*self._frame)
 
     def close(self) -> None:
-        self._display.close()
+        for display in self._displays:
+            display.close()
 
-    def _send(self, display: Display) -> None:
-        display.show(*self._frame)
-        self.frames += 1
-
-    def _send_all(self, display: Display) -> None:
-        self._send(display)
-        display.upkeep()
+    def _report_faults(self) -> None:
+        error = next(filter(None, (display.problem for display in self._displays)), None)
+        failure = Fault(FaultCode.DISPLAY, error.message, error.remedy) if error else None
+        starved = any(display.light.ceiling == 0 for display in self._displays)
+        trouble = getattr(self._look, "trouble", None)
+        remedy = "Mend or reinstall the plug-in, or choose another show.theme."
+        faults = {
+            FaultCode.DISPLAY: failure,
+            FaultCode.POWER: STARVED if starved else None,
+            FaultCode.PLUGIN: Fault(FaultCode.PLUGIN, trouble, remedy) if trouble else None,
+        }
+        for code, fault in faults.items():
+            if fault != self._faults.get(code):
+                self._report(Health(code, fault))
+        self._faults = faults

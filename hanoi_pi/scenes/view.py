@@ -1,12 +1,10 @@
 """A panel as a person sees it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hanoi_pi.scenes.geometry import Size
-from hanoi_pi.scenes.ink import Color
+from PIL import Image
 
-RED_LED: Color = (255, 48, 32)
+RED_LED = 255, 48, 32
 
 
 @dataclass(frozen=True)
@@ -17,8 +15,14 @@ class View:
     """Three sRGB bytes an LED, in rows from the top left, ready for a screen."""
 
 
-def view_of_inks(size: Size, inks: bytes, colors: Sequence[Color]) -> View:
-    rgb = bytearray(3 * len(inks))
-    for channel, levels in enumerate(zip(*colors, strict=True)):
-        rgb[channel::3] = inks.translate(bytes(levels).ljust(256, b"\0"))
-    return View(*size, bytes(rgb))
+def view_of(image: Image.Image, brightness: int = 100) -> View:
+    """Undimmed, unless the panel is dark. One colour is shown as red LEDs."""
+    if not brightness:
+        image = Image.new("RGB", image.size)
+    elif image.mode == "L":
+        image = image.copy()
+        image.putpalette(_REDS)
+    return View(*image.size, image.convert("RGB").tobytes())
+
+
+_REDS = bytes(-(-part * level // 255) for level in range(256) for part in RED_LED)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -10,11 +10,11 @@ from typing import Any, get_args
 
 from PIL import Image, ImageDraw
 
-from hanoi_pi.hardware.display import open_display
-from hanoi_pi.hardware.interfaces import Display, Wires
-from hanoi_pi.hardware.mapping import BLOCK, wire_order
+from hanoi_pi.hardware.display import Display
+from hanoi_pi.hardware.drivers import driver_class
+from hanoi_pi.hardware.interfaces import Wires
+from hanoi_pi.hardware.mapping import led_order
 from hanoi_pi.hardware.settings import BlockOrientation, ColorOrder, DisplaySettings, Rotation
-from hanoi_pi.scenes import ink
 
 Point = tuple[int, int]
 
@@ -31,17 +31,16 @@ class Wiring:
 
     def __init__(self, display: DisplaySettings) -> None:
         self.display = display
-        self.side = 1 if display.has_color else BLOCK
+        self.side = driver_class(display.driver).block
         self.links = display.leds // self.side**2
 
     @cached_property
     def order(self) -> list[int]:
-        return wire_order(self.display)
+        return led_order(self.display)
 
     def led(self, link: int, column: int = 0, row: int = 0) -> Point:
         """Where the visitor sees one LED of a link."""
-        if self.side > 1:
-            link = (row * self.links + self.links - 1 - link) * BLOCK + column
+        link = (link * self.side + row) * self.side + column
         top, left = divmod(self.order[link], self.display.width)
         return left, top
 
@@ -76,7 +75,7 @@ class Question:
     """Words, or small pictures of several lines."""
     display: DisplaySettings
     """The settings with which to send the pattern."""
-    inks: bytes
+    image: Image.Image
 
 
 Ask = Callable[[Question], str]
@@ -103,7 +102,7 @@ def _find_layout(display: DisplaySettings, ask: Ask) -> DisplaySettings:
     def narrow(text: str, lit: Iterable[Point], sight: Callable[[Wiring], str]) -> None:
         answers = sorted(set(map(sight, wirings)))
         if len(answers) > 1:
-            answer = ask(Question(text, answers, display, _inks(display, lit, ink.MARK)))
+            answer = ask(Question(text, answers, display, _pattern(display, lit, "white")))
             wirings[:] = [wiring for wiring in wirings if sight(wiring) == answer]
 
     def ask_about(link: int) -> None:
@@ -124,9 +123,9 @@ def _find_layout(display: DisplaySettings, ask: Ask) -> DisplaySettings:
 def _find_color_order(display: DisplaySettings, ask: Ask) -> ColorOrder:
     """With the order set to RGB, red ink drives the wire's first colour and green its second."""
     probe, orders, known = replace(display, color_order="RGB"), get_args(ColorOrder), ""
-    for primary in (ink.RED, ink.GREEN):
+    for primary in ("red", "lime"):
         left = {name: letter for letter, name in COLOR_NAMES.items() if letter not in known}
-        lit = _inks(display, F_POINTS, primary)
+        lit = _pattern(display, F_POINTS, primary)
         known += left[ask(Question("What colour is the lit shape?", list(left), probe, lit))]
     order: ColorOrder = next(order for order in orders if order.startswith(known))
     return order
@@ -158,38 +157,34 @@ def _sketch(points: Sequence[Point]) -> str:
     return "\n".join("".join("#" if (x, y) in points else " " for x in xs) for y in ys)
 
 
-def _inks(display: DisplaySettings, lit: Iterable[Point], pen: int) -> bytes:
-    image = Image.new("L", display.size)
+def _pattern(display: DisplaySettings, lit: Iterable[Point], pen: str) -> Image.Image:
+    image = Image.new("RGB", display.size)
     ImageDraw.Draw(image).point(list(lit), pen)
-    return image.tobytes()
+    return image
 
 
-def _last_check(display: DisplaySettings) -> bytes:
-    image = Image.frombytes("L", display.size, _inks(display, F_POINTS, ink.RED))
+def _last_check(display: DisplaySettings) -> Image.Image:
+    image = _pattern(display, F_POINTS, "red")
     corner = display.width - 1, display.height - 1
-    ImageDraw.Draw(image).line([(len(LETTER_F[0]) + 1, 0), corner], ink.GREEN)
-    return image.tobytes()
+    ImageDraw.Draw(image).line([(len(LETTER_F[0]) + 1, 0), corner], "lime")
+    return image
 
 
 BRIGHTNESS = 30
 # WLED drops a picture after 2.5 s of silence.
 RESEND_SECONDS = 0.5
-# Long enough for a serial port to open, or to fail to.
-SETTLE_SECONDS = 0.3
-PALETTE = "okabe-ito"
 
 
 @contextmanager
-def showing(settings: DisplaySettings, wires: Wires, inks: bytes) -> Iterator[None]:
+def showing(settings: DisplaySettings, wires: Wires, image: Image.Image) -> Iterator[None]:
     """Through the exhibit's own driver, so that the power limit holds for patterns too."""
     done = threading.Event()
-    with closing(open_display(settings, PALETTE, wires)) as display:
-        display.show(inks, BRIGHTNESS)
-        if settings.driver == "adalight":
-            done.wait(SETTLE_SECONDS)
+    with closing(Display(settings, wires)) as display:
+        display.show(image, BRIGHTNESS)
+        display.wait()
         if display.problem:
             raise display.problem
-        keeper = threading.Thread(target=_keep_lit, args=(display, inks, done), daemon=True)
+        keeper = threading.Thread(target=_keep_lit, args=(display, done), daemon=True)
         keeper.start()
         try:
             yield
@@ -198,8 +193,6 @@ def showing(settings: DisplaySettings, wires: Wires, inks: bytes) -> Iterator[No
             keeper.join()
 
 
-def _keep_lit(display: Display, inks: bytes, done: threading.Event) -> None:
-    with suppress(Exception):  # closing the display meets the same failure, and tells of it
-        while not done.wait(RESEND_SECONDS):
-            display.show(inks, BRIGHTNESS)
-            display.upkeep()
+def _keep_lit(display: Display, done: threading.Event) -> None:
+    while not done.wait(RESEND_SECONDS):
+        display.upkeep()

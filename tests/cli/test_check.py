@@ -13,8 +13,8 @@ def run(command, text, tmp_path):
     ("text", "told"),
     [
         ("", "4 discs on 3 pegs, classic rules, from A to C in 15 moves of 1 s"),
-        ("display = {driver = 'adalight', serial_port = 'COM3'}", "allows 14.9 frames a second"),
-        ("display = {driver = 'ws2812-spi', height = 16}", "spidev.bufsiz=4699"),
+        ("display = {driver = 'adalight', serial_port = 'COM3'}", "allows 12.8 frames a second"),
+        ("display = {driver = 'ws2812-spi', height = 16}", "spidev.bufsiz=4788"),
         ("display.tiles = [2, 1]", "display.tiles does nothing on a max7219 panel"),
         ("puzzle.discs = 10", "cuts the show off at 600 s"),
         ("puzzle = {discs = 10000, rules = 'adjacent'}", "for the smallest 70"),

@@ -1,9 +1,10 @@
-from hanoi_pi.emulator.color_chips import AdalightController, Apa102Strip
+from hanoi_pi.emulator.models.adalight import AdalightController
+from hanoi_pi.emulator.models.apa102 import Apa102Strip
 from hanoi_pi.emulator.models.max7219 import Max7219Chain
 
 
 def chain(chips, *transfers):
-    model = Max7219Chain(chips)
+    model = Max7219Chain(64 * chips)
     for transfer in transfers:
         model.receive(bytes.fromhex(transfer))
     return model

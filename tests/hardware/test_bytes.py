@@ -1,7 +1,6 @@
 """Exact bytes: against luma's own `display`, and against values worked out on paper."""
 
 from dataclasses import replace
-from random import Random
 from typing import get_args
 
 import pytest
@@ -11,27 +10,14 @@ from luma.core.interface.serial import noop, spi
 from luma.led_matrix import device
 from PIL import Image
 
-from hanoi_pi.config.settings import Settings
-from hanoi_pi.emulator.buses import Cable, FakeSpiDev
-from hanoi_pi.emulator.clock import VirtualClock
-from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.hardware.display import open_display
+from hanoi_pi.emulator.models import Cable, FakeSpiDev
+from hanoi_pi.hardware.mapping import gatherer, led_order
+from hanoi_pi.hardware.settings import DisplaySettings, Rotation
 from hanoi_pi.hardware.spi import no_exit_hook
-from hanoi_pi.hardware.mapping import gatherer, wire_order
-from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings, Rotation
-from hanoi_pi.scenes import ink
+from tests.support.panels import UNLIMITED, bench, lit, painted, speckled
+from tests.support.panels import transfers as ours
 
-UNLIMITED = {"max_current_ma": 1_000_000, "gamma": 1.0}
-
-
-def ours(display, inks):
-    wires, heard = EmulatedWires(Settings(display=display), VirtualClock()), []
-    wires.cable.receive = heard.append
-    driver = open_display(display, "okabe-ito", wires)
-    driver.show(inks, 100)
-    heard.clear()
-    driver.show(inks, 100)
-    return heard
+COLORS = [(0, 0, 0), (240, 228, 66), (86, 180, 233), (1, 2, 3), (255, 255, 255)]
 
 
 def lumas(kind, image, **options):
@@ -44,27 +30,17 @@ def lumas(kind, image, **options):
     return heard
 
 
-def random_inks(size, choices):
-    return bytes(Random(1).choices(choices, k=size[0] * size[1]))
-
-
-def in_color(size, inks):
-    colors = ink.colors("okabe-ito")
-    return Image.frombytes("RGBA", size, b"".join(bytes((*colors[i], 255)) for i in inks))
-
-
 @pytest.mark.parametrize("orientation", [0, 90, -90, 180])
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])
 @pytest.mark.parametrize("size", [(8, 8), (32, 8), (16, 24), (128, 32)])
 def test_max7219_frames_equal_lumas(size, rotate, orientation):
-    inks = random_inks(size, [0, ink.TEXT])
-    image = Image.frombytes("L", size, inks).point(lambda level: 255 * bool(level), "1")
+    image = speckled(size, [(0, 0, 0), (255, 255, 255)]).convert("1")
     width, height = size[::-1] if rotate % 180 else size
     reverse = height == 8 and width > 8  # luma can reverse only a single row
     display = DisplaySettings(
         "max7219", *size, rotate=rotate, block_orientation=orientation, reverse_order=reverse
     )
-    assert ours(display, inks) == lumas(
+    assert ours(display, image) == lumas(
         device.max7219,
         image,
         width=width,
@@ -77,15 +53,15 @@ def test_max7219_frames_equal_lumas(size, rotate, orientation):
 
 @pytest.mark.parametrize("size", [(5, 3), (64, 32)])
 def test_apa102_frames_equal_lumas(size):
-    inks = random_inks(size, range(ink.INKS))
-    expected = lumas(device.apa102, in_color(size, inks), width=size[0], height=size[1])
-    assert ours(DisplaySettings("apa102", *size, **UNLIMITED), inks) == expected
+    image = speckled(size, COLORS)
+    expected = lumas(device.apa102, image.convert("RGBA"), width=size[0], height=size[1])
+    assert ours(DisplaySettings("apa102", *size, **UNLIMITED), image) == expected
 
 
 def test_unicorn_frames_equal_lumas():
-    inks = random_inks((16, 16), range(ink.INKS))
-    expected = lumas(device.unicornhathd, in_color((16, 16), inks))
-    assert ours(DisplaySettings("unicornhathd", 16, 16, **UNLIMITED), inks) == expected
+    image = speckled((16, 16), COLORS)
+    expected = lumas(device.unicornhathd, image.convert("RGBA"))
+    assert ours(DisplaySettings("unicornhathd", 16, 16, **UNLIMITED), image) == expected
 
 
 @pytest.mark.parametrize(
@@ -96,17 +72,17 @@ def test_unicorn_frames_equal_lumas():
         ("ws2812", None, "00ff00 0000ff"),
         ("ws2812", "BRG", "00ff00 ff0000"),
         ("adalight", None, "416461 000154 ff0000 0000ff"),
-        ("ws2812-spi", None, "00 924924 db6db6 924924 924924 924924 db6db6" + "00" * 90),
+        ("ws2812-spi", None, "00" * 90 + "924924 db6db6 924924 924924 924924 db6db6" + "00" * 90),
     ],
 )
 def test_a_red_and_a_blue_led(driver, order, expected):
     display = DisplaySettings(driver, 2, 1, color_order=order)
-    assert ours(display, bytes([ink.RED, ink.BLUE])) == [bytes.fromhex(expected)]
+    assert ours(display, painted((2, 1), [(255, 0, 0), (0, 0, 255)])) == [bytes.fromhex(expected)]
 
 
 def test_adalight_never_sends_a_byte_that_would_change_wleds_baud_rate():
     display = DisplaySettings("adalight", 1, 1, gamma=1.0)
-    assert ours(display, bytes([ink.disc_ink(2)]))[0][6:] == bytes([0x56, 0xAF, 0xE9])
+    assert ours(display, painted((1, 1), [(0x56, 0xB4, 0xE9)]))[0][6:] == bytes([0x56, 0xAF, 0xE9])
 
 
 @pytest.mark.parametrize(
@@ -127,8 +103,8 @@ def test_adalight_never_sends_a_byte_that_would_change_wleds_baud_rate():
     ],
 )
 def test_layouts_worked_out_on_paper(layout, expected):
-    order = wire_order(DisplaySettings("apa102", 4, 2, **layout))
-    assert gatherer(order)(b"abcdefgh").decode() == expected
+    order = led_order(DisplaySettings("apa102", 4, 2, **layout))
+    assert gatherer(order, "B")(b"abcdefgh").decode() == expected
 
 
 @pytest.mark.parametrize(
@@ -142,11 +118,11 @@ def test_layouts_worked_out_on_paper(layout, expected):
     ],
 )
 def test_two_rows_of_blocks_worked_out_on_paper(layout, row, words):
-    inks = bytearray(256)
-    inks[10 * 16 + 1] = ink.TEXT
-    assert ours(DisplaySettings("max7219", 16, 16, **layout), bytes(inks))[
-        row - 1
-    ] == bytes.fromhex(words)
+    image = Image.new("L", (16, 16))
+    image.putpixel((1, 10), 255)
+    assert ours(DisplaySettings("max7219", 16, 16, **layout), image)[row - 1] == bytes.fromhex(
+        words
+    )
 
 
 layouts = st.builds(
@@ -160,23 +136,22 @@ layouts = st.builds(
     block_orientation=st.sampled_from([0, 90, -90, 180]),
     reverse_order=st.booleans(),
     tiles=st.tuples(st.sampled_from([1, 2, 4]), st.sampled_from([1, 2])),
-    color_order=st.sampled_from(get_args(ColorOrder)),
+    color_order=st.sampled_from(["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]),
 )
 
 
 @given(layouts)
 def test_every_layout_lights_each_led_once_and_in_its_place(display):
-    assert sorted(wire_order(display)) == list(range(display.leds))
-    inks = random_inks(display.size, [ink.DARK, ink.RED])
-    wires = EmulatedWires(Settings(display=display), VirtualClock())
-    open_display(display, "okabe-ito", wires).show(inks, 50)
-    assert [bool(level) for level in wires.view().rgb[0::3]] == [bool(each) for each in inks]
+    assert sorted(led_order(display)) == list(range(display.leds))
+    image, (panel, wires) = speckled(display.size), bench(display)
+    panel.show(image, 50)
+    assert [bool(level) for level in wires.view().rgb[0::3]] == lit(image.tobytes())
 
 
 def test_the_layout_keys_cover_every_first_corner_and_direction():
     panel = DisplaySettings("apa102", 4, 3)
     beginnings = {
-        tuple(wire_order(replace(panel, rotate=rotate, mirror=mirror))[:2])
+        tuple(led_order(replace(panel, rotate=rotate, mirror=mirror))[:2])
         for rotate in get_args(Rotation)
         for mirror in (False, True)
     }

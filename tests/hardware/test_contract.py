@@ -1,25 +1,27 @@
 """What every driver must do, each through its real code path to a model of its chips."""
 
 from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
 from random import Random
-from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hanoi_pi.config.settings import Settings
-from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.hardware.display import open_display
-from hanoi_pi.hardware.settings import DisplaySettings, Driver
-from hanoi_pi.scenes import ink
+from hanoi_pi.hardware import light, mapping
+from hanoi_pi.hardware.drivers import driver_class, names
+from hanoi_pi.hardware.settings import DisplaySettings
+from tests.support.panels import bench, lit, painted, speckled
 from tests.support.rig import Rig, art
 
-DRIVERS = get_args(Driver)
-COLOR_DRIVERS = DRIVERS[1:]
-each_driver = pytest.mark.parametrize("driver", DRIVERS)
-each_color_driver = pytest.mark.parametrize("driver", COLOR_DRIVERS)
+each_driver = pytest.mark.parametrize("driver", names())
+each_color_driver = pytest.mark.parametrize("driver", [n for n in names() if driver_class(n).color])
+WHITE = 255, 255, 255
+STILL = "[show]\nattract = 'still'"
+# The milliamps of a dark 16x16 panel, and of one colour of one LED at full.
+CURRENTS = {"hub75": (32, 20 / 8)}
 
 
 def rig_for(driver, more=""):
@@ -27,27 +29,42 @@ def rig_for(driver, more=""):
 
 
 def bare(driver, **settings):
-    display = DisplaySettings(driver, 16, 16, **settings)
-    wires = EmulatedWires(Settings(display=display), VirtualClock())
-    return closing(open_display(display, "okabe-ito", wires)), wires
+    display, wires = bench(DisplaySettings(driver, 16, 16, **settings))
+    return closing(display), wires
 
 
 def milliamps(wires, driver):
-    """1 mA an LED, and 20 mA for each colour at full."""
-    levels = wires.panel.chips.levels()
+    levels, (dark, full) = wires.panel.chips.levels(), CURRENTS.get(driver, (256, 20))
     if driver == "apa102":  # the model rounds its 15/31 up
-        return 256 + sum(max(0, level - 1) for level in levels) * 20 / 255
-    return 256 + sum(levels) * 20 / 255
+        levels = [max(0, level - 1) for level in levels]
+    return dark + full * sum(map(wires.panel.chips.light, levels))
+
+
+def shows_what_was_drawn(driver):
+    rig = rig_for(driver, "rotate = 90\nmirror = true\nbrightness = 100\nmax_current_ma = 99999")
+    rig.press()
+    for _ in range(30):
+        rig.wait(0.61)
+        drawn, shown = rig.screen.view().rgb, lit(rig.wires.view().rgb)
+        bright = lit(bytes(level >= 128 for level in drawn))
+        assert any(bright)
+        assert all(
+            must <= is_lit <= may
+            for must, is_lit, may in zip(bright, shown, lit(drawn), strict=True)
+        )
+    assert rig.faults == []
 
 
 @each_driver
 def test_the_panel_shows_what_was_drawn_throughout_a_show(driver):
-    rig = rig_for(driver, "rotate = 90\nserpentine = true")
-    rig.press()
-    for _ in range(30):
-        rig.wait(0.61)
-        assert rig.look() == art(rig.screen.view())
-    assert rig.faults == []
+    shows_what_was_drawn(driver)
+
+
+@each_driver
+def test_that_test_fails_if_the_drivers_forget_to_rotate(driver, monkeypatch):
+    monkeypatch.setattr(light, "led_order", lambda each: mapping.led_order(replace(each, rotate=0)))
+    with pytest.raises(AssertionError):
+        shows_what_was_drawn(driver)
 
 
 @each_driver
@@ -60,7 +77,7 @@ def test_closing_leaves_it_dark(driver):
 
 @each_driver
 def test_a_still_picture_is_sent_again_every_second(driver):
-    rig = rig_for(driver, "[show]\nattract = 'still'")
+    rig = rig_for(driver, STILL)
     tower, frames = rig.look(), rig.screen.frames
     rig.wires.panel.lose_power()
     rig.wait(1)
@@ -71,7 +88,7 @@ def test_a_still_picture_is_sent_again_every_second(driver):
 
 @each_driver
 def test_it_comes_back_after_an_unplug(driver):
-    rig = rig_for(driver, "[show]\nattract = 'still'")
+    rig = rig_for(driver, STILL)
     tower = rig.look()
     rig.wires.unplug("display", True)
     rig.wait(5)
@@ -83,27 +100,43 @@ def test_it_comes_back_after_an_unplug(driver):
 
 @each_driver
 def test_brightness_0_is_dark_and_at_1_no_disc_vanishes(driver):
-    inks = bytes([*map(ink.disc_ink, range(1, 8)), *map(ink.ghost_ink, range(1, 8)), ink.TEXT])
+    discs = [(128, 0, 0), (0, 128, 0), (0, 114, 178), (240, 228, 66), (128, 128, 128), WHITE]
     opened, wires = bare(driver)
     with opened as display:
-        light = []
+        glow = []
         for brightness in (0, 1, 30, 100):
-            display.show(inks.ljust(256, b"\0"), brightness)
-            assert art(wires.view()).count("#") == (len(inks) if brightness else 0)
-            light.append(sum(wires.panel.chips.levels()))
-    assert light == sorted(set(light))
+            display.show(painted((16, 16), discs), brightness)
+            assert art(wires.view()).count("#") == (len(discs) if brightness else 0)
+            glow.append(sum(wires.panel.chips.levels()))
+    assert glow == sorted(set(glow))
+
+
+@each_driver
+def test_its_description_is_whole(driver):
+    described = driver_class(driver)(DisplaySettings(driver, 16, 16))
+    hookup, claimed = described.hookup(), described.pins().values()
+    assert {pin for pin, _ in hookup.wires} - {"GND", "5V"} <= set(claimed)
+    assert {"Supply", "Common ground", "Level shifter"} <= set(hookup.notes)
+    assert hookup.parts
+    assert set(described.keys) <= set(vars(described.display))
+    assert (described.needs.spi is not None) == ("SPI MOSI" in described.pins())
 
 
 @each_color_driver
-@given(limit=st.integers(256, 6000), brightness=st.integers(0, 100), seed=st.integers())
-def test_no_frame_exceeds_the_current_limit(driver, limit, brightness, seed):
-    random = Random(seed)
+@given(spare=st.integers(0, 6000), brightness=st.integers(0, 100), seed=st.integers())
+def test_no_frame_exceeds_the_limit_and_no_disc_vanishes_unless_all_is_dark(
+    driver, spare, brightness, seed
+):
+    random, limit = Random(seed), CURRENTS.get(driver, [256])[0] + spare
     opened, wires = bare(driver, max_current_ma=limit)
     with opened as display:
-        for lit in (20, 256, 100, 256):
-            inks = bytes(random.choices([ink.MARK, *range(ink.INKS)], k=lit))
-            display.show(inks.ljust(256, b"\0"), brightness)
+        for count in (20, 256, 100, 256):
+            colors = [random.randbytes(3) for _ in range(count)]
+            display.show(painted((16, 16), colors), brightness)
             assert milliamps(wires, driver) <= limit + 1e-6
+            if brightness and display.light.ceiling:
+                shown = zip(colors, lit(wires.view().rgb), strict=False)
+                assert all(is_lit for color, is_lit in shown if max(color) >= 128)
             display.upkeep()
 
 
@@ -111,24 +144,25 @@ def test_no_frame_exceeds_the_current_limit(driver, limit, brightness, seed):
 def test_the_limiter_uses_what_it_may_and_recovers_slowly(driver):
     opened, wires = bare(driver)
     with opened as display:
-        display.show(bytes([ink.MARK]) * 256, 100)
-        assert milliamps(wires, driver) > 256 + 400
+        display.show(painted((16, 16), [WHITE] * 256), 100)
+        assert milliamps(wires, driver) > display.driver.current_limit_ma - 200
         peaks = []
         for _ in range(60):
-            display.show(bytes([ink.MARK]).ljust(256, b"\0"), 100)
-            peaks.append(max(wires.panel.chips.levels()))
+            display.show(painted((16, 16), [WHITE]), 100)
+            peaks.append(wires.panel.chips.light(max(wires.panel.chips.levels())))
             display.upkeep()
-    assert peaks[2] < 20
-    assert peaks[-1] == (124 if driver == "apa102" else 255)
+    assert all(after < before * 1.25 for before, after in pairwise(peaks))
+    assert peaks[-1] == (124 / 255 if driver == "apa102" else 1)
 
 
-def test_gamma_is_corrected_once():
-    # Okabe and Ito's yellow, F0 E4 42, each raised to 2.2.
-    for gamma, levels in ((2.2, [223, 199, 13]), (1.0, [0xF0, 0xE4, 0x42])):
-        opened, wires = bare("unicornhathd", gamma=gamma)
+@each_color_driver
+def test_gamma_is_corrected_once(driver):
+    for gamma, share in ((2.2, 0.22), (1.0, 0.5)):
+        opened, wires = bare(driver, gamma=gamma)
         with opened as display:
-            display.show(bytes([ink.disc_ink(1)]) + bytes(255), 100)
-            assert list(wires.panel.chips.levels()[:3]) == levels
+            display.show(painted((16, 16), [WHITE, (128, 128, 128)]), 100)
+            full, half = map(wires.panel.chips.light, wires.panel.chips.levels()[0:4:3])
+            assert half / full == pytest.approx(share, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -147,8 +181,23 @@ def test_a_panel_wired_otherwise_scrambles_until_the_settings_say_so(driver, dif
     assert rig_for(driver, difference).wires.view() == right
 
 
+@each_driver
+def test_new_layout_and_light_keys_apply_with_no_dark_frame(driver):
+    opened, wires = bare(driver)
+    image, seen, deliver = speckled((16, 16), [(0, 0, 0), WHITE]), [], wires.cable.receive
+    with opened as display:
+        display.show(image, 30)
+        before = wires.view()
+        wires.cable.receive = lambda data: (deliver(data), seen.append(any(wires.view().rgb)))
+        display.configure(replace(display.driver.display, rotate=180, gamma=1.0, brightness=50))
+        display.upkeep()
+        assert seen
+        assert all(seen)
+        assert art(wires.view()) == art(before)[::-1]
+
+
 def test_a_ws2812_spi_panel_too_large_for_one_transfer_is_refused(monkeypatch):
     monkeypatch.setattr(EmulatedWires, "spi_buffer_bytes", lambda self: 4096)
     assert Rig("[display]\ndriver = 'ws2812-spi'\nwidth = 89\nheight = 5").faults == []
     (fault,) = Rig("[display]\ndriver = 'ws2812-spi'\nheight = 16").status["faults"]
-    assert "spidev.bufsiz=4699" in fault["remedy"]
+    assert "spidev.bufsiz=4788" in fault["remedy"]

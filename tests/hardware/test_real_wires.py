@@ -7,38 +7,15 @@ import pytest
 from hanoi_pi.hardware import real_wires, wall_clock
 from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.hardware.real_wires import RealWires
-from tests.support.processes import posix_only
 
 
-@posix_only
-@pytest.mark.parametrize(
-    ("model", "user", "cause"),
-    [
-        ("Raspberry Pi 5 Model B Rev 1.0\0", 0, "cannot work on a Pi 5"),
-        ("Raspberry Pi 4 Model B Rev 1.4\0", 1000, "needs root"),
-        ("Raspberry Pi 4 Model B Rev 1.4\0", 0, "needs the rpi_ws281x package"),
-    ],
-)
-def test_where_ws2812_cannot_work_it_names_the_alternative(
-    model, user, cause, tmp_path, monkeypatch
-):
-    (tmp_path / "model").write_text(model)
-    monkeypatch.setattr(real_wires, "BOARD_MODEL", tmp_path / "model")
-    monkeypatch.setattr("os.geteuid", lambda: user)
-    monkeypatch.setitem(sys.modules, "_rpi_ws281x", None)
-    with pytest.raises(DeviceError, match=cause) as caught:
-        RealWires().ws281x()
-    assert "ws2812-spi" in caught.value.remedy
-
-
-@pytest.mark.parametrize(("module", "wire"), [("spidev", "spi"), ("lgpio", "pin_factory")])
-def test_a_missing_library_is_an_error_and_never_a_mock(module, wire, monkeypatch):
-    monkeypatch.setitem(sys.modules, module, None)
+def test_a_missing_library_is_an_error_and_never_a_mock(monkeypatch):
+    monkeypatch.setitem(sys.modules, "lgpio", None)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     monkeypatch.setattr("gpiozero.Device.pin_factory", None)
     with pytest.raises(DeviceError) as caught:
-        getattr(RealWires(), wire)()
-    assert f"python3-{module}" in caught.value.remedy
+        RealWires().pin_factory()
+    assert "python3-lgpio" in caught.value.remedy
 
 
 @pytest.fixture

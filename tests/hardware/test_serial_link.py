@@ -1,16 +1,21 @@
-"""Frames on real ptys."""
+"""Adalight frames on real ptys."""
 
 import gc
 import os
 import sys
 import threading
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
 
 import pytest
+from PIL import Image
 
-from hanoi_pi.hardware import serial_link
-from hanoi_pi.hardware.serial_link import FrameSender, SerialLink, open_port
+from hanoi_pi.hardware import display, serial_link
+from hanoi_pi.hardware.display import Display
+from hanoi_pi.hardware.interfaces import Buses
+from hanoi_pi.hardware.serial_link import SerialLink, open_port
+from hanoi_pi.hardware.settings import DisplaySettings
+from tests.support.panels import UNLIMITED
 from tests.support.processes import eventually, posix_only
 
 pytestmark = posix_only
@@ -19,78 +24,94 @@ FRAME_BYTES = 774
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(serial_link, "RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(serial_link, "STALL_SECONDS", 0.1)
+    monkeypatch.setattr(display, "STALL_SECONDS", 0.1)
 
 
-def sender_to(adapter, baud=4_000_000):
-    return closing(FrameSender(partial(open_port, str(adapter.link), 115_200), "ttyUSB", baud))
+def settings_for(adapter, baud=4_000_000):
+    return DisplaySettings("adalight", serial_port=str(adapter.link), baud=baud, **UNLIMITED)
+
+
+def panel_on(adapter, **keys):
+    return closing(Display(settings_for(adapter, **keys), Buses()))
+
+
+def show(panel, number):
+    panel.show(Image.new("RGB", (32, 8), (number, 0, 0)), 100)
 
 
 def frame(number):
-    return number.to_bytes(2) * (FRAME_BYTES // 2)
+    return b"Ada\0\xff\xaa" + bytes([number, 0, 0]) * 256
 
 
 def numbers_in(stream):
     frames = [stream[n : n + FRAME_BYTES] for n in range(0, len(stream), FRAME_BYTES)]
-    numbers = [int.from_bytes(each[:2]) for each in frames]
-    assert frames == [frame(number) for number in numbers], "a frame was cut short"
+    numbers = [each[6:7] and each[6] for each in frames]
+    assert frames == [frame(number or 0) for number in numbers], "a frame was cut short"
     return numbers
 
 
 def test_a_slow_link_drops_stale_frames_and_ends_on_the_newest(adapter):
     adapter.plug()
-    with sender_to(adapter, baud=115_200) as sender:
-        for number in range(1000):
-            sender.offer(frame(number))
-        eventually(lambda: adapter.listen().endswith(frame(999)))
-    numbers = numbers_in(adapter.heard)
+    with panel_on(adapter, baud=115_200) as panel:
+        for number in range(170):
+            show(panel, number)
+        eventually(lambda: adapter.listen().endswith(frame(169)))
+        numbers = numbers_in(adapter.heard)
     assert numbers == sorted(set(numbers))
     assert len(numbers) < 100
 
 
-def stall(sender):
-    numbers = iter(range(60_000))
-    eventually(lambda: sender.offer(frame(next(numbers))) or sender.problem)
-    assert "stopped reading" in sender.problem.message
+def stall(panel):
+    eventually(lambda: show(panel, 1) or panel.problem)
+    assert "stopped reading" in panel.problem.message
 
 
 def test_a_deaf_peer_is_a_fault_and_then_gets_whole_frames(adapter):
     adapter.plug()
-    with sender_to(adapter) as sender:
-        stall(sender)
-        sender.offer(frame(60_000))
-        eventually(lambda: adapter.listen().endswith(frame(60_000)))
-        eventually(lambda: sender.problem is None)
-    assert numbers_in(adapter.heard)[-1] == 60_000
+    with panel_on(adapter) as panel:
+        stall(panel)
+        show(panel, 2)
+        eventually(lambda: adapter.listen().endswith(frame(2)))
+        eventually(lambda: panel.problem is None)
+        assert numbers_in(adapter.heard)[-1] == 2
 
 
 def test_a_peer_that_never_reads_cannot_stall_the_exit(adapter, monkeypatch):
-    monkeypatch.setattr(serial_link, "LAST_FRAME_SECONDS", 0.01)
+    monkeypatch.setattr(display, "LAST_FRAME_SECONDS", 0.01)
     adapter.plug()
     threads = set(threading.enumerate())
-    with sender_to(adapter) as sender:
-        stall(sender)
+    with panel_on(adapter) as panel:
+        stall(panel)
     eventually(lambda: set(threading.enumerate()) <= threads)
 
 
-def test_the_last_frame_is_sent_before_the_port_closes(adapter):
+def test_the_dark_frame_is_sent_before_the_port_closes(adapter):
     adapter.plug()
-    with sender_to(adapter, baud=115_200) as sender:
-        sender.offer(frame(1))
+    with panel_on(adapter, baud=115_200) as panel:
+        show(panel, 1)
         eventually(adapter.listen)
-        sender.offer(frame(2))
-    eventually(lambda: numbers_in(adapter.listen()) == [1, 2])
+    eventually(lambda: numbers_in(adapter.listen()) == [1, 0])
+
+
+def test_a_new_speed_waits_for_the_slow_port_and_never_finds_it_busy(adapter):
+    adapter.plug()
+    with panel_on(adapter, baud=19_200) as panel:
+        show(panel, 1)
+        eventually(adapter.listen)
+        panel.configure(replace(settings_for(adapter), baud=115_200))
+        show(panel, 2)
+        eventually(lambda: panel.problem or adapter.listen().endswith(frame(2)))
+        assert panel.problem is None
 
 
 def test_plugged_in_late_and_again_it_gets_the_picture(adapter):
-    with sender_to(adapter) as sender:
+    with panel_on(adapter) as panel:
         for number in (1, 2):
-            eventually(lambda number=number: sender.offer(frame(number)) or sender.problem)
-            assert "ttyUSB is unplugged" in sender.problem.message
+            eventually(lambda number=number: show(panel, number) or panel.problem)
+            assert f"{adapter.link} is unplugged" in panel.problem.message
             adapter.plug()
-            eventually(lambda number=number: adapter.listen().endswith(frame(number)))
-            assert sender.problem is None
+            eventually(lambda n=number: panel.upkeep() or adapter.listen().endswith(frame(n)))
+            eventually(lambda: panel.problem is None)
             adapter.unplug()
 
 

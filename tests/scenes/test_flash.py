@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from hanoi_pi.scenes.flash import FlashGuard
-from hanoi_pi.scenes.view import view_of_inks
+from hanoi_pi.scenes.view import View
 from tests.support.flashes import MOST_RESTLESS_SHARE, restless_share
 from tests.support.rig import Rig
 
@@ -34,7 +34,10 @@ def strobe(name, hertz):
 
 
 def filmed(frames):
-    return [(at, view_of_inks((32, 8), inks, [(0, 0, 0), (255, 0, 0)])) for at, inks in frames]
+    return [
+        (at, View(32, 8, bytes(n for ink in inks for n in (255 * ink, 0, 0))))
+        for at, inks in frames
+    ]
 
 
 @pytest.mark.parametrize("name", STROBES)

@@ -9,7 +9,7 @@ from hanoi_pi.config.reading import load_settings
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.hardware.mapping import wire_order
+from hanoi_pi.hardware.mapping import led_order
 from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings
 from hanoi_pi.technician.calibration import all_wirings, calibrate, showing
 from tests.support.processes import hanoi_pi
@@ -23,7 +23,7 @@ class Technician:
 
     def __call__(self, question):
         self.questions += 1
-        with showing(question.display, self.wires, question.inks):
+        with showing(question.display, self.wires, question.image):
             view = self.wires.view()
         rows = art(view).splitlines()
         lit = [(x, y) for y, row in enumerate(rows) for x, dot in enumerate(row) if dot == "#"]
@@ -67,7 +67,7 @@ def test_every_wiring_is_found_in_at_most_8_questions(panel):
             truth = replace(wiring.display, color_order=order)
             technician = Technician(truth)
             found = calibrate(panel, technician)
-            assert (wire_order(found), found.color_order) == (wire_order(truth), order)
+            assert (led_order(found), found.color_order) == (led_order(truth), order)
             assert technician.questions <= 8
 
 

@@ -53,7 +53,7 @@ def test_each_signal_has_its_pin_and_no_pin_has_two_wires(display, panel):
         ("width = 32", "of 2 A", False),
         ("width = 128\nheight = 32", "of 26 A", False),
         ("driver = 'apa102'\nmax_current_ma = 5000", "of 6 A", False),
-        ("driver = 'ws2812'", "could draw 14 A", False),
+        ("driver = 'ws2812'", "could draw 15 A", False),
     ],
 )
 def test_the_supply_fits_the_panel(display, supply, from_the_pi):

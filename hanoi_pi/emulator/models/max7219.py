@@ -2,18 +2,20 @@
 
 from random import Random
 
+from hanoi_pi.emulator.models import Chips
+
 ROWS = range(1, 9)
 DECODE, INTENSITY, SCAN_LIMIT, SHUTDOWN, TEST = 0x9, 0xA, 0xB, 0xC, 0xF
 # Code B: the segments of 0 to 9, a dash, E, H, L, P and a blank.
 CODE_B = bytes.fromhex("7e306d79335b5f707f7b014f370e6700")
 
 
-class Max7219Chain:
+class Max7219Chain(Chips):
     """Chip 0 is the nearest to the Pi. At power-up each is shut down, with one row scanned."""
 
-    def __init__(self, chips: int) -> None:
-        self.registers = [bytearray(16) for _ in range(chips)]
-        self._shifted = bytes(2 * chips)
+    def __init__(self, leds: int, channels: int = 1) -> None:
+        self.registers = [bytearray(16) for _ in range(leds // 64)]
+        self._shifted = bytes(2 * len(self.registers))
 
     def receive(self, transfer: bytes) -> None:
         """Bits shift along the chain, and every chip latches when LOAD rises at the end."""
@@ -22,7 +24,6 @@ class Max7219Chain:
             chip[address & 0xF] = data
 
     def scramble(self, random: Random) -> None:
-        """What electrical noise does in the field."""
         for chip in self.registers:
             chip[:] = random.randbytes(16)
 
@@ -44,14 +45,14 @@ class Max7219Chain:
         return (2 * step + 1) / 32
 
     def levels(self) -> bytes:
-        """Each LED's light from 0 to 255, in the order of the wire."""
-        chips = range(len(self.registers) - 1, -1, -1)
-        lit = [round(255 * self.duty(chip)) for chip in chips]
+        """Each LED's light from 0 to 255: chip by chip, then register by register."""
         return b"".join(
-            BITS[self.row(chip, row)].replace(b"\1", level.to_bytes())
-            for row in ROWS
-            for chip, level in zip(chips, lit, strict=True)
+            b"".join(BITS[self.row(chip, row)] for row in ROWS).replace(
+                b"\1", round(255 * self.duty(chip)).to_bytes()
+            )
+            for chip in range(len(self.registers))
         )
 
 
 BITS = [bytes(byte >> bit & 1 for bit in range(7, -1, -1)) for byte in range(256)]
+MODEL = Max7219Chain

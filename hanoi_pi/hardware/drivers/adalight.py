@@ -1,38 +1,101 @@
 """A panel behind WLED or an Adalight sketch, on a serial port."""
 
-from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
-from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.serial_link import wire_seconds
-from hanoi_pi.hardware.settings import DisplaySettings
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from hanoi_pi.hardware import serial_link
+from hanoi_pi.hardware.driver import Conflict, Driver
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Buses, DeviceError
+from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 
 HEADER_BYTES = 6
+BITS_A_BYTE = 10  # with its start and stop bits
+# A sketch is deaf while it writes to its LEDs, and then throws away whatever has come meanwhile.
+DEAF_SECONDS, DEAF_SECONDS_AN_LED = 0.003, 30e-6
 # A WLED that wakes in mid-frame takes B0 to B7 as orders to change its baud rate.
 HARMLESS = bytes(0xAF if 0xB0 <= level <= 0xB7 else level for level in range(256))
 
 
-def frames_a_second(display: DisplaySettings) -> float:
-    return 1 / wire_seconds(HEADER_BYTES + 3 * display.leds, display.baud)
+class Adalight(Driver):
+    keys = ("serial_port", "baud")
+    answers = may_stall = True
+    _port: Any = None
+    _interrupted = False
 
-
-class Adalight(Display):
-    def __init__(self, display: DisplaySettings, palette: str, wires: Wires) -> None:
-        high, low = (display.leds - 1).to_bytes(2)
-        self._header = b"Ada" + bytes([high, low, high ^ low ^ 0x55])
-        self._leds = display.leds
-        self._light = Light(display, palette)
-        self._link = wires.frame_link(display.serial_port or "", display.baud)
+    @classmethod
+    def keys_for(cls, url: str) -> dict[str, Any] | None:
+        return {"serial_port": url}
 
     @property
-    def problem(self) -> DeviceError | None:
-        return self._link.problem
+    def serial_port(self) -> str | None:
+        return self.display.serial_port
 
-    def upkeep(self) -> None:
-        self._light.recover()
+    @property
+    def frame_seconds(self) -> float:
+        return self._wire_seconds + self._deaf_seconds
 
-    def show(self, inks: bytes, brightness: int) -> None:
-        levels = self._light.interleaved(inks, brightness)
-        self._link.offer(self._header + levels.translate(HARMLESS))
+    def pins(self, model: str = "") -> dict[str, int]:
+        on_header = self.serial_port in HEADER_UARTS
+        return {f"serial {name}": pin for name, pin in UART_PINS.items()} if on_header else {}
+
+    def conflicts(self, emulated: bool) -> Iterator[Conflict]:
+        if not self.serial_port and not emulated:
+            message = 'adalight needs display.serial_port, such as "/dev/serial/by-id/...".'
+            yield message, ("display.serial_port", "display.driver")
+
+    def hookup(self, model: str = "") -> Hookup:
+        hookup = Hookup(parts=[f"{self.leds} LEDs of a kind that the controller drives"])
+        if self.serial_port in HEADER_UARTS:
+            hookup.wires.append((UART_PINS["TXD"], "the panel controller's RX"))
+            hookup.wires.append(("GND", "the panel controller's GND (common ground)"))
+        else:
+            place = self.serial_port or "a USB socket"
+            hookup.notes["Panel"] = f"Its controller is at {place}, not on the header."
+        return hookup.behind_controller(self)
+
+    def open(self, buses: Buses) -> None:
+        high, low = (self.leds - 1).to_bytes(2)
+        self._header, self._pause = b"Ada" + bytes([high, low, high ^ low ^ 0x55]), buses.pause
+        url = self.serial_port or ""
+        self._port = serial_link.open_port(url, self.display.baud, buses.library)
+
+    def send(self, levels: bytes) -> None:
+        port, crossed = self._port, time.monotonic() + self._wire_seconds
+        port.write(self._header + levels.translate(HARMLESS))
+        # Frames left in the system's buffers could no longer be dropped when stale.
+        self._pause(crossed - time.monotonic())
+        port.read(port.in_waiting)
+        while getattr(port, "out_waiting", 0) and not self._interrupted:
+            self._pause(0.005)
+        if self._interrupted:
+            raise TimeoutError
+        self._pause(self._deaf_seconds)
 
     def close(self) -> None:
-        self.show(bytes(self._leds), 0)
-        self._link.close()
+        serial_link.release(self._port)
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        serial_link.interrupt(self._port)
+
+    def explain(self, error: Exception) -> DeviceError:
+        name = self.serial_port or "of the emulator"
+        if isinstance(error, TimeoutError):
+            return DeviceError(
+                f"The panel on the serial port {name} has stopped reading.",
+                "Switch its controller off and on, or unplug it and plug it in again.",
+            )
+        return serial_link.explain(name, error)
+
+    @property
+    def _wire_seconds(self) -> float:
+        return (HEADER_BYTES + self.frame_bytes) * BITS_A_BYTE / self.display.baud
+
+    @property
+    def _deaf_seconds(self) -> float:
+        return DEAF_SECONDS + DEAF_SECONDS_AN_LED * self.leds
+
+
+DRIVER = Adalight

@@ -2,29 +2,42 @@
 
 from math import ceil
 
-from hanoi_pi.hardware.interfaces import Wires
-from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.spi import LumaSpiDisplay
-from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Buses
+from hanoi_pi.hardware.spi import SpiDriver
 
 # As high as luma goes. It stays there, since luma's lower contrasts go black.
 GLOBAL_LEVEL = 15
-DUTY = GLOBAL_LEVEL / 31
 START_BYTES = 4
 
 
-class Apa102(LumaSpiDisplay):
-    def __init__(self, display: DisplaySettings, palette: str, wires: Wires) -> None:
-        super().__init__(display, wires, "apa102", width=display.width, height=display.height)
-        self._light = Light(display, palette, DUTY)
-        leds = bytes([0xE0 | GLOBAL_LEVEL, 0, 0, 0]) * display.leds
-        self._frame = bytearray(bytes(START_BYTES) + leds + bytes(ceil(display.leds / 16)))
-        self._end = START_BYTES + len(leds)
+class Apa102(SpiDriver):
+    native_order = "BGR"
 
-    def upkeep(self) -> None:
-        self._light.recover()
+    @property
+    def channel_ma(self) -> float:
+        return super().channel_ma * GLOBAL_LEVEL / 31
 
-    def show(self, inks: bytes, brightness: int) -> None:
-        for offset, levels in enumerate(self._light.channels(inks, brightness), START_BYTES + 1):
-            self._frame[offset : self._end : 4] = levels
-        self.send(list(self._frame))
+    @property
+    def frame_seconds(self) -> float:
+        return 8 * (START_BYTES + 4 * self.leds + ceil(self.leds / 16)) / self.display.spi_hz
+
+    def hookup(self, model: str = "") -> Hookup:
+        hookup = Hookup(parts=[f"{self.leds} APA102 (DotStar) LEDs"])
+        hookup.through_shifter(self.signals(model, MOSI="DI", SCLK="CI"))
+        return hookup.with_color_supply(self)
+
+    def open(self, buses: Buses) -> None:
+        # luma would clear every LED that it knows of, several times over and slowly.
+        self._device = self.open_luma(buses, "apa102", cascaded=1)
+        words = bytes([0xE0 | GLOBAL_LEVEL, 0, 0, 0]) * self.leds
+        self._frame = bytearray(bytes(START_BYTES) + words + bytes(ceil(self.leds / 16)))
+
+    def send(self, levels: bytes) -> None:
+        end = START_BYTES + 4 * self.leds
+        for channel in range(3):
+            self._frame[START_BYTES + 1 + channel : end : 4] = levels[channel::3]
+        self._device.data(list(self._frame))
+
+
+DRIVER = Apa102

@@ -1,20 +1,42 @@
 """Pimoroni's Unicorn HAT HD."""
 
-from hanoi_pi.hardware.interfaces import Wires
-from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.spi import LumaSpiDisplay
-from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Buses
+from hanoi_pi.hardware.spi import SpiDriver
 
 START_OF_FRAME = 0x72
+# As Pimoroni's own library waits after each frame.
+REST_SECONDS = 1 / 120
 
 
-class UnicornHatHd(LumaSpiDisplay):
-    def __init__(self, display: DisplaySettings, palette: str, wires: Wires) -> None:
-        super().__init__(display, wires, "unicornhathd")
-        self._light = Light(display, palette)
+class UnicornHatHd(SpiDriver):
+    size = 16, 16
 
-    def upkeep(self) -> None:
-        self._light.recover()
+    @property
+    def frame_seconds(self) -> float:
+        return 8 * (1 + self.frame_bytes) / self.display.spi_hz + REST_SECONDS
 
-    def show(self, inks: bytes, brightness: int) -> None:
-        self.send([START_OF_FRAME, *self._light.interleaved(inks, brightness)])
+    def hookup(self, model: str = "") -> Hookup:
+        signals = self.signals(model, MOSI="MOSI", SCLK="SCLK", CE=f"CE{self.display.spi_device}")
+        ends: list[tuple[str, int | str]] = [*signals.items(), ("ground", "GND"), ("power", "5V")]
+        spare = self.current_limit_ma
+        return Hookup(
+            [(pin, f"the HAT's {name}, by its own connector") for name, pin in ends],
+            {
+                "Level shifter": "None. The HAT covers the header: use a stacking header.",
+                "Common ground": "The HAT's connector makes it.",
+                "Supply": f"The Pi's 5 V supply feeds the HAT, and needs {spare} mA to spare.",
+            },
+            ["a Unicorn HAT HD", "a stacking header"],
+        )
+
+    def open(self, buses: Buses) -> None:
+        self._device, self._pause = self.open_luma(buses, "unicornhathd"), buses.pause
+        self._pause(REST_SECONDS)
+
+    def send(self, levels: bytes) -> None:
+        self._device.data([START_OF_FRAME, *levels])
+        self._pause(REST_SECONDS)
+
+
+DRIVER = UnicornHatHd

@@ -5,30 +5,83 @@ from typing import Any
 
 from PIL import Image
 
-from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
-from hanoi_pi.hardware.light import Light
+from hanoi_pi.hardware.driver import Driver, Needs
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import INSTALL, Buses, DeviceError
+from hanoi_pi.hardware.pinout import is_pi5
 from hanoi_pi.hardware.spi import no_exit_hook
-from hanoi_pi.hardware.real_wires import USE_SPI_INSTEAD
-from hanoi_pi.hardware.settings import DisplaySettings
+
+PIN = 18
+BIT_SECONDS, RESET_SECONDS = 1.25e-6, 300e-6
+USE_SPI = 'Set display.driver = "ws2812-spi", and move the data wire to GPIO10.'
 
 
-class Ws2812(Display):
-    def __init__(self, display: DisplaySettings, palette: str, wires: Wires) -> None:
-        self._device = _luma_device(wires.ws281x(), display.leds)
+class Ws2812(Driver):
+    native_order = "GRB"
+    _library: Any = None
+
+    @property
+    def frame_seconds(self) -> float:
+        return 8 * self.frame_bytes * BIT_SECONDS + RESET_SECONDS
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(
+            modules={"_rpi_ws281x": "rpi_ws281x>=5"},
+            apt=("gcc", "python3-dev"),
+            boot_lines=("# The audio jack would share ws2812's PWM.", "dtparam=audio=off"),
+            unit_lines=(
+                "# The ws2812 driver programs the DMA controller itself, so it runs as root.",
+                "User=root",
+                "CapabilityBoundingSet=CAP_SYS_RAWIO",
+                *(f"DeviceAllow=/dev/{node} rw" for node in ("mem", "gpiomem", "vcio")),
+            ),
+            root=True,
+            note="The ws2812 driver runs as root, with the audio jack off, and not on a Pi 5. "
+            'driver = "ws2812-spi" has none of these limits.',
+        )
+
+    def pins(self, model: str = "") -> dict[str, int]:
+        return {"PWM0": PIN}
+
+    def unfit(self, model: str) -> DeviceError | None:
+        refusal = DeviceError("The ws2812 driver cannot work on a Pi 5.", USE_SPI)
+        return refusal if is_pi5(model) else None
+
+    def hookup(self, model: str = "") -> Hookup:
+        hookup = Hookup(parts=[f"{self.leds} WS2812 (NeoPixel) LEDs"])
+        return hookup.through_shifter({"DIN": PIN}, resistor=True).with_color_supply(self)
+
+    def open(self, buses: Buses) -> None:
+        self._library = buses.library("_rpi_ws281x")
+        # Made in two steps, so that `close` can free the handle of one that fails to start.
+        self._device = object.__new__(_luma_class())
+        with no_exit_hook():
+            self._device.__init__(self._library, cascaded=-(-self.frame_bytes // 3))
         self._device.contrast(255)
-        self._light = Light(display, palette)
 
-    def upkeep(self) -> None:
-        self._light.recover()
-
-    def show(self, inks: bytes, brightness: int) -> None:
+    def send(self, levels: bytes) -> None:
         # luma always sends green first, so the wire's first level goes in as green.
-        green, red, blue = self._light.channels(inks, brightness)
-        bands = [Image.frombytes("L", self._device.size, band) for band in (red, green, blue)]
-        self._device.display(Image.merge("RGB", bands))
+        size = self._device.size
+        green, red, blue = Image.frombytes("RGB", size, levels + bytes(2)).split()
+        self._device.display(Image.merge("RGB", (red, green, blue)))
 
     def close(self) -> None:
-        self._device.cleanup()
+        if self._library is not None:
+            if self._device._contrast is not None:  # so it had started
+                self._library.ws2811_fini(self._device._leds)
+            self._library.delete_ws2811_t(self._device._leds)
+
+    def explain(self, error: Exception) -> DeviceError:
+        if isinstance(error, ImportError):
+            message = "The ws2812 driver needs the rpi_ws281x package."
+            return DeviceError(message, f"{INSTALL} Or else: {USE_SPI}")
+        if str(error).endswith("code -3"):
+            return DeviceError("rpi_ws281x does not know this model of Pi.", USE_SPI)
+        return DeviceError(
+            f"The ws2812 driver failed: {error}.",
+            f"Switch the Pi's analogue sound off (dtparam=audio=off). Or else: {USE_SPI}",
+        )
 
 
 @cache
@@ -39,15 +92,4 @@ def _luma_class() -> Any:
     return type("ws2812", (ws2812,), {"__del__": lambda self: None})
 
 
-def _luma_device(library: Any, leds: int) -> Any:
-    device = object.__new__(_luma_class())
-    try:
-        with no_exit_hook():
-            device.__init__(library, cascaded=leds)
-    except RuntimeError as error:
-        library.delete_ws2811_t(device._leds)  # or every retry would leak it
-        raise DeviceError(
-            f"The ws2812 driver could not start: {error}.",
-            f"Switch the Pi's analogue sound off (dtparam=audio=off), or {USE_SPI_INSTEAD}.",
-        ) from error
-    return device
+DRIVER = Ws2812

@@ -1,17 +1,24 @@
 """WS2812 (NeoPixel) LEDs on SPI's MOSI, which needs no root and works on a Pi 5."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
 
-from hanoi_pi.hardware.interfaces import DeviceError, Display, Wires
-from hanoi_pi.hardware.light import Light
-from hanoi_pi.hardware.spi import spi_error
-from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import DEFAULT_SPIDEV_BUFFER_BYTES, Buses, DeviceError
+from hanoi_pi.hardware.pinout import spi_has_dma
+from hanoi_pi.hardware.spi import SpiDriver
 
 # Three SPI bits make one of the LED's 800 kHz bits: 110 is a one, 100 a zero.
 SPI_HZ = 2_400_000
-BYTES_AN_LED = 9
-LEAD_BYTES = 1  # MOSI may idle high
 RESET_BYTES = 90  # 300 microseconds low, as the newer LEDs need
+# SPI is clocked from the core, whose speed otherwise follows the load. The values are those that
+# rpi_ws281x's README gives for SPI; a Zero 2 W has the Pi 3's chip.
+STEADY_CORE = (
+    "# ws2812-spi needs a steady SPI clock.",
+    *("[pi3]", "core_freq=250", "[pi02]", "core_freq=250"),
+    *("[pi4]", "core_freq=500", "core_freq_min=500", "[all]"),
+)
 
 
 def _waveform(level: int) -> bytes:
@@ -21,52 +28,66 @@ def _waveform(level: int) -> bytes:
 WAVEFORM_TABLES = [bytes(part) for part in zip(*map(_waveform, range(256)), strict=True)]
 
 
-def transfer_bytes(leds: int) -> int:
-    return LEAD_BYTES + BYTES_AN_LED * leds + RESET_BYTES
+class Ws2812Spi(SpiDriver):
+    keys = ("spi_bus", "spi_device")
+    native_order = "GRB"
 
+    @property
+    def transfer_bytes(self) -> int:
+        """MOSI may idle high, so a reset leads too. It is cut short to fit the stock buffer."""
+        least = 3 * self.frame_bytes + RESET_BYTES
+        spare = DEFAULT_SPIDEV_BUFFER_BYTES - least
+        return least + (spare if 0 < spare < RESET_BYTES else RESET_BYTES)
 
-def too_large(leds: int, buffer_bytes: int) -> DeviceError | None:
-    """A gap between two transfers would latch half a frame, so a frame must go in one."""
-    if (needed := transfer_bytes(leds)) <= buffer_bytes:
-        return None
-    return DeviceError(
-        f"{leds} LEDs need an SPI transfer of {needed} bytes; the kernel allows {buffer_bytes}.",
-        f"Run the installer again, or add spidev.bufsiz={needed} to cmdline.txt on the boot "
-        "partition; then restart the Pi.",
-    )
+    @property
+    def frame_seconds(self) -> float:
+        return 8 * self.transfer_bytes / SPI_HZ
 
+    @property
+    def needs(self) -> Needs:
+        return replace(super().needs, spi_buffer=self.transfer_bytes, boot_lines=STEADY_CORE)
 
-class Ws2812Spi(Display):
-    def __init__(self, display: DisplaySettings, palette: str, wires: Wires) -> None:
-        if refusal := too_large(display.leds, wires.spi_buffer_bytes()):
+    def unfit(self, model: str) -> DeviceError | None:
+        if model and not spi_has_dma(self.display.spi_bus, model):
+            return DeviceError(
+                f"On this Pi, SPI bus {self.display.spi_bus} leaves gaps that garble WS2812 LEDs.",
+                "Set display.spi_bus = 0, and move the data wire to GPIO10.",
+            )
+        return super().unfit(model)
+
+    def remarks(self) -> Iterator[str]:
+        if refusal := self._too_large(DEFAULT_SPIDEV_BUFFER_BYTES):
+            yield f"Note, for a Pi as it comes: {refusal.message} {refusal.remedy}"
+
+    def hookup(self, model: str = "") -> Hookup:
+        hookup = Hookup(parts=[f"{self.leds} WS2812 (NeoPixel) LEDs"])
+        hookup.through_shifter(self.signals(model, MOSI="DIN"), resistor=True)
+        return hookup.with_color_supply(self)
+
+    def open(self, buses: Buses) -> None:
+        if refusal := self._too_large(buses.spi_buffer_bytes()):
             raise refusal
-        self._display = display
-        self._light = Light(display, palette)
         # luma refuses this speed, so the bus is used directly.
-        self._bus = wires.spi()
-        try:
-            self._bus.open(display.spi_bus, display.spi_device)
-            self._bus.max_speed_hz = SPI_HZ
-        except OSError as error:
-            with suppress(OSError):
-                self._bus.close()
-            raise spi_error(display, error) from error
+        self.bus = buses.library("spidev").SpiDev()
+        self.bus.open(self.display.spi_bus, self.display.spi_device)
+        self.bus.max_speed_hz = SPI_HZ
 
-    def upkeep(self) -> None:
-        self._light.recover()
-
-    def show(self, inks: bytes, brightness: int) -> None:
-        levels = self._light.interleaved(inks, brightness)
-        frame = bytearray(transfer_bytes(len(inks)))
-        for offset, table in enumerate(WAVEFORM_TABLES, LEAD_BYTES):
+    def send(self, levels: bytes) -> None:
+        frame = bytearray(self.transfer_bytes)
+        for offset, table in enumerate(WAVEFORM_TABLES, -RESET_BYTES - 3 * len(levels)):
             frame[offset:-RESET_BYTES:3] = levels.translate(table)
-        try:
-            self._bus.writebytes2(frame)
-        except OSError as error:
-            raise spi_error(self._display, error) from error
+        self.bus.writebytes2(frame)
 
-    def close(self) -> None:
-        try:
-            self.show(bytes(self._display.leds), 0)
-        finally:
-            self._bus.close()
+    def _too_large(self, buffer_bytes: int) -> DeviceError | None:
+        """A gap between two transfers would latch half a frame, so a frame must go in one."""
+        if (needed := self.transfer_bytes) <= buffer_bytes:
+            return None
+        return DeviceError(
+            f"{self.leds} LEDs need an SPI transfer of {needed} bytes; the kernel allows "
+            f"{buffer_bytes}.",
+            f"Run the installer again, or add spidev.bufsiz={needed} to cmdline.txt on the boot "
+            "partition; then restart the Pi.",
+        )
+
+
+DRIVER = Ws2812Spi

@@ -15,7 +15,7 @@ CHECKS = (
     (board.check_clock, False),
     (board.check_recovery, False),
     (devices.check_spi, False),
-    (devices.check_ws2812, False),
+    (devices.check_driver, False),
     (devices.check_pins, False),
     (devices.check_reported_buttons, True),
     (devices.check_serial_ports, True),

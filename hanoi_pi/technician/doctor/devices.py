@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator, Mapping
 
 from hanoi_pi.hardware import probe
+from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.hardware.pinout import header_pin
 from hanoi_pi.hardware.real_wires import header_chip
-from hanoi_pi.hardware.settings import SPI_DRIVERS
-from hanoi_pi.hardware.drivers.ws2812_spi import transfer_bytes
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
 
@@ -42,7 +41,8 @@ def _library(check: str, module: str, package: str) -> Iterator[Finding]:
 
 def check_spi(pi: Pi) -> Iterator[Finding]:
     display = pi.settings.display
-    if display.driver not in SPI_DRIVERS:
+    needs = driver_for(display).needs
+    if not needs.spi:
         return
     yield from _library("spi", "spidev", "python3-spidev")
     present = sorted(f"/dev/{node.name}" for node in pi.path("/dev").glob("spidev*"))
@@ -54,31 +54,32 @@ def check_spi(pi: Pi) -> Iterator[Finding]:
         yield fault("spi", message, remedy)
     else:
         yield _usable(pi, "spi", display.spi_path, "spi")
-    limit, needed = (
-        pi.read("/sys/module/spidev/parameters/bufsiz"),
-        transfer_bytes(display.leds),
-    )
-    if display.driver == "ws2812-spi" and limit.isdecimal() and int(limit) < needed:
+    limit, needed = pi.read("/sys/module/spidev/parameters/bufsiz"), needs.spi_buffer
+    if limit.isdecimal() and int(limit) < needed:
         message = f"A frame takes {needed} bytes, and spidev.bufsiz is {limit}."
         yield fault("spi", message, INSTALL_AND_REBOOT)
 
 
-def check_ws2812(pi: Pi) -> Iterator[Finding]:
-    if pi.settings.display.driver != "ws2812":
-        return
-    alternative = 'Set driver = "ws2812-spi" and move the wire as `hanoi-pi wiring` says.'
-    if (pi.model or "").startswith(("Raspberry Pi 5", "Raspberry Pi Compute Module 5")):
-        yield fault("ws2812", "This driver does not work on a Pi 5.", alternative)
-    elif pi.account.uid != 0:
-        yield fault("ws2812", "This driver needs root.", INSTALL_AND_REBOOT)
+def check_driver(pi: Pi) -> Iterator[Finding]:
+    driver = driver_for(pi.settings.display)
+    name, needs = driver.display.driver, driver.needs
+    if refusal := driver.unfit(pi.model or ""):
+        yield fault(name, refusal.message, refusal.remedy)
+    elif needs.root and pi.account.uid != 0:
+        yield fault(name, "This driver needs root.", INSTALL_AND_REBOOT)
     else:
-        yield from _library("ws2812", "_rpi_ws281x", "rpi_ws281x")
+        for module, package in needs.modules.items():
+            if package:
+                yield from _library(name, module, package)
+        for node, (group, remedy) in needs.devices.items():
+            missing = fault(name, f"There is no {node}.", remedy)
+            yield _usable(pi, name, node, group) if pi.path(node).exists() else missing
 
 
 def check_serial_ports(pi: Pi) -> Iterator[Finding]:
     display, control = pi.settings.display, pi.settings.control
     ports = {
-        "display.serial_port": display.serial_port if display.driver == "adalight" else None,
+        "display.serial_port": driver_for(display).serial_port,
         "control.serial_port": control.serial_port,
     }
     for key, port in ports.items():

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from hanoi_pi.hardware.driver import Needs
 from hanoi_pi.technician.installer.machine import Machine
-from hanoi_pi.technician.installer.needs import Needs
 from hanoi_pi.technician.installer.plan import Step, edit_steps, read
 
 BEGIN = "# hanoi-pi: begin. `hanoi-pi install` rewrites these lines."

@@ -13,6 +13,8 @@ from pathlib import Path
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import parse_settings, read_bytes
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.technician.installer import release as releases
 from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
@@ -29,10 +31,8 @@ from hanoi_pi.technician.installer.machine import (
     Machine,
 )
 from hanoi_pi.technician.installer.needs import (
-    Needs,
     drop_in,
     modules_for,
-    panel_needs,
     writable_folders,
 )
 from hanoi_pi.technician.installer.plan import (
@@ -60,7 +60,7 @@ def plan_switch(machine: Machine, release: Path, config: Path | None, wheels: Pa
         settings = parse_settings(content, machine.installed(file))
     except SettingsError as error:
         raise BadRequest(str(SettingsError(str(origin), error.problems))) from None
-    needs = panel_needs(settings.display)
+    needs = driver_for(settings.display).needs
     firmware = firmware_steps(machine, needs)
     last_undo = ExitStack()
     steps = [

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from hanoi_pi.config.places import SERVICE_STATE
+from hanoi_pi.hardware.driver import Needs
 from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
     COMMAND,
@@ -18,7 +19,6 @@ from hanoi_pi.technician.installer.machine import (
     WATCHDOG_FILE,
     Machine,
 )
-from hanoi_pi.technician.installer.needs import Needs
 from hanoi_pi.technician.installer.plan import Plan, Step
 from hanoi_pi.technician.system import SERVICE_USER, UNIT
 

@@ -1,0 +1,38 @@
+"""The registry. Each module here is one driver, named after the module, with `-` for `_`."""
+
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING
+
+from hanoi_pi.hardware.driver import Driver
+
+if TYPE_CHECKING:
+    from hanoi_pi.hardware.settings import DisplaySettings
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(module.name.replace("_", "-") for module in iter_modules(__path__))
+
+
+@cache
+def driver_class(name: str) -> type[Driver]:
+    kind: type[Driver] = import_module(f"{__name__}.{name.replace('-', '_')}").DRIVER
+    return kind
+
+
+def driver_for(display: "DisplaySettings") -> Driver:
+    """Touches no device."""
+    return driver_class(display.driver)(display)
+
+
+def at_address(display: "DisplaySettings", url: str) -> "DisplaySettings":
+    """A colour panel of this size and layout, at an address that a laptop can reach."""
+    if not display.has_color:
+        display = replace(display, tiles=(1, 1), max_current_ma=None)
+    for name in names():
+        if keys := driver_class(name).keys_for(url):
+            return replace(display, driver=name, **keys)
+    raise ValueError(f"no driver reaches {url!r}.")
