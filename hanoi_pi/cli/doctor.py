@@ -27,7 +27,7 @@ def needing_a_pi(command: str) -> Iterator[None]:
 @config_option
 @click.option("--json", "for_programs", is_flag=True, help="Print the findings as JSON.")
 def doctor(config: Path | None, for_programs: bool) -> None:
-    """Find faults in the Pi, its devices and the service, each with its remedy.
+    """Find faults, each with its remedy.
 
     Run it with sudo. It exits 1 if it finds a fault.
     """

@@ -17,10 +17,11 @@ from hanoi_pi.cli.options import config_option, read_settings
 )
 def wiring(config: Path | None, svg: Path | None) -> None:
     """Say which wire goes to which pin, for these settings."""
+    from hanoi_pi.hardware.pinout import board_model
     from hanoi_pi.technician.wiring import wiring_sheet
     from hanoi_pi.technician.wiring_page import as_svg, as_text
 
-    sheet = wiring_sheet(read_settings(config))
+    sheet = wiring_sheet(read_settings(config), board_model())
     click.echo(as_text(sheet))
     if svg:
         try:

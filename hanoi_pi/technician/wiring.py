@@ -56,7 +56,8 @@ def _add_extras(sheet: Sheet, settings: Settings) -> None:
         sheet.signal(settings.lamp.pin, "lamp +, through 330 ohms")
         sheet.rail(GROUND, "lamp -")
         sheet.notes["Lamp"] = (
-            "A pin can feed one bare LED. Switch a 5 V or 12 V lamp with a logic-level MOSFET."
+            "A pin can feed one bare LED. Switch a 5 V or 12 V lamp with a logic-level MOSFET, and "
+            "put 10 kilohms from its gate to ground: the pin floats while the exhibit is stopped."
         )
     if settings.buzzer.pin is not None:
         sheet.signal(settings.buzzer.pin, "buzzer +, through 330 ohms")
@@ -75,14 +76,19 @@ def _add_extras(sheet: Sheet, settings: Settings) -> None:
         sheet.notes["Show control"] = f"The line is at {port}, not on the header."
 
 
-def wiring_sheet(settings: Settings) -> Sheet:
-    display = settings.display
+def wiring_sheet(settings: Settings, model: str = "") -> Sheet:
+    """`model` is the Pi's, where it is known."""
+    display, driver = settings.display, driver_for(settings.display)
     sheet = Sheet(f"Wiring for a {display.width}x{display.height} {display.driver} panel")
     sheet.notes["First"] = (
         "Switch everything off. Pin 1 is at the end of the header that is farthest from the USB "
         "sockets (on a Zero, nearest to the SD card), in the inner row."
     )
-    hookup = driver_for(display).hookup()
+    if refusal := driver.unfit(model):
+        sheet.notes["Not on this Pi"] = f"{refusal.message} {refusal.remedy}"
+    elif not model and driver.pins("Raspberry Pi 5") != driver.pins():
+        sheet.notes["Model"] = "These pins are not a Pi 5's. For one, run `hanoi-pi wiring` on it."
+    hookup = driver.hookup(model)
     for pin, goes_to in hookup.wires:
         sheet.rail(pin, goes_to) if isinstance(pin, str) else sheet.signal(pin, goes_to)
     sheet.notes |= hookup.notes

@@ -30,8 +30,9 @@ PANELS = {
 }
 
 
-def sheet_for(display, rest=""):
-    return wiring_sheet(parse_settings(f"[display]\n{display}\n{rest}".encode(), Path("a.toml")))
+def sheet_for(display, rest="", model=""):
+    text = f"[display]\n{display}\n{rest}"
+    return wiring_sheet(parse_settings(text.encode(), Path("a.toml")), model)
 
 
 @pytest.mark.parametrize(("display", "panel"), PANELS.items())
@@ -60,6 +61,20 @@ def test_the_supply_fits_the_panel(display, supply, from_the_pi):
     sheet = sheet_for(display)
     assert supply in sheet.notes["Supply"]
     assert any(wire.name == "5V" for wire in sheet.wires) == from_the_pi
+
+
+def test_the_sheet_follows_the_model():
+    pi4, pi5 = (sheet_for("spi_bus = 3", model=f"Raspberry Pi {n} Model B") for n in (4, 5))
+    assert (pi4.wires[0].name, pi5.wires[0].name) == ("GPIO2", "GPIO6")
+    assert "not a Pi 5's" in sheet_for("spi_bus = 3").notes["Model"]
+    assert "Model" not in sheet_for("").notes | pi4.notes
+    assert (
+        "no SPI bus 4" in sheet_for("spi_bus = 4", model="Raspberry Pi 5").notes["Not on this Pi"]
+    )
+
+
+def test_a_lamps_transistor_is_held_off():
+    assert "gate to ground" in sheet_for("", "[lamp]\npin = 22").notes["Lamp"]
 
 
 def test_no_input_of_the_level_shifter_is_left_floating():

@@ -33,18 +33,11 @@ def _usable(pi: Pi, check: str, device: str, group: str) -> Finding:
     return ok(check, f"The user {pi.account.name} may use {device}.")
 
 
-def _library(check: str, module: str, package: str) -> Iterator[Finding]:
-    if not probe.has_module(module):
-        remedy = f"Run `sudo ./install.sh` in the clone, which installs {package}."
-        yield fault(check, f"The Python module {module} is missing.", remedy)
-
-
 def check_spi(pi: Pi) -> Iterator[Finding]:
     display = pi.settings.display
     needs = driver_for(display).needs
     if not needs.spi:
         return
-    yield from _library("spi", "spidev", "python3-spidev")
     present = sorted(f"/dev/{node.name}" for node in pi.path("/dev").glob("spidev*"))
     if not present:
         yield fault("spi", f"SPI is off: there is no {display.spi_path}.", INSTALL_AND_REBOOT)
@@ -62,18 +55,26 @@ def check_spi(pi: Pi) -> Iterator[Finding]:
 
 def check_driver(pi: Pi) -> Iterator[Finding]:
     driver = driver_for(pi.settings.display)
-    name, needs = driver.display.driver, driver.needs
-    if refusal := driver.unfit(pi.model or ""):
-        yield fault(name, refusal.message, refusal.remedy)
-    elif needs.root and pi.account.uid != 0:
-        yield fault(name, "This driver needs root.", INSTALL_AND_REBOOT)
-    else:
-        for module, package in needs.modules.items():
-            if package:
-                yield from _library(name, module, package)
-        for node, (group, remedy) in needs.devices.items():
-            missing = fault(name, f"There is no {node}.", remedy)
-            yield _usable(pi, name, node, group) if pi.path(node).exists() else missing
+    needs = driver.needs
+    check = "spi" if needs.spi else driver.display.driver
+    if refusal := driver.unfit(pi.model):
+        yield fault(check, refusal.message, refusal.remedy)
+        return
+    if needs.root and pi.account.uid != 0:
+        yield fault(check, "This driver needs root.", INSTALL_AND_REBOOT)
+    for module, requirement in needs.modules.items():
+        if not probe.has_module(module):
+            remedy = f"Run `sudo hanoi-pi install`, which fetches {requirement}."
+            if not requirement:
+                remedy = (
+                    f"Install it for the system's Python, as apt's python3-{module} if it exists."
+                )
+            yield fault(check, f"The Python module {module} is missing.", remedy)
+    for node, (group, remedy) in needs.devices.items():
+        missing = fault(check, f"There is no {node}.", remedy)
+        yield _usable(pi, check, node, group) if pi.path(node).exists() else missing
+    if needs.note:
+        yield note(check, needs.note)
 
 
 def check_serial_ports(pi: Pi) -> Iterator[Finding]:

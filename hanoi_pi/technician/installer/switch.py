@@ -13,8 +13,9 @@ from pathlib import Path
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import parse_settings, read_bytes
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.driver import Driver, Needs
 from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.hardware.pinout import board_model
 from hanoi_pi.technician.installer import release as releases
 from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
@@ -30,11 +31,7 @@ from hanoi_pi.technician.installer.machine import (
     InstallError,
     Machine,
 )
-from hanoi_pi.technician.installer.needs import (
-    drop_in,
-    modules_for,
-    writable_folders,
-)
+from hanoi_pi.technician.installer.needs import drop_in, modules_for, writable_folders
 from hanoi_pi.technician.installer.plan import (
     Plan,
     Step,
@@ -60,7 +57,8 @@ def plan_switch(machine: Machine, release: Path, config: Path | None, wheels: Pa
         settings = parse_settings(content, machine.installed(file))
     except SettingsError as error:
         raise BadRequest(str(SettingsError(str(origin), error.problems))) from None
-    needs = driver_for(settings.display).needs
+    driver = driver_for(settings.display)
+    needs = driver.needs
     firmware = firmware_steps(machine, needs)
     last_undo = ExitStack()
     steps = [
@@ -73,7 +71,7 @@ def plan_switch(machine: Machine, release: Path, config: Path | None, wheels: Pa
         *_service_steps(machine, release, settings, last_undo),
         *releases.prune_steps(machine, keep=release),
     ]
-    closing = partial(_closing, machine, needs, file, edited_firmware=bool(firmware))
+    closing = partial(_closing, machine, driver, file, edited_firmware=bool(firmware))
     return Plan(steps, closing, last_undo)
 
 
@@ -197,8 +195,13 @@ def _service_steps(
     ]
 
 
-def _closing(machine: Machine, needs: Needs, settings: Path, *, edited_firmware: bool) -> list[str]:
+def _closing(
+    machine: Machine, driver: Driver, settings: Path, *, edited_firmware: bool
+) -> list[str]:
     lines = [f"The exhibit is installed and running. Its settings are in {settings}."]
+    needs = driver.needs
+    if refusal := driver.unfit(board_model(machine.root)):
+        return [*lines, f"But the panel will stay dark. {refusal.message} {refusal.remedy}"]
     if needs.note:
         lines.append(needs.note)
     if machine.boot_folder() is None:

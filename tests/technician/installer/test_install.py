@@ -168,6 +168,13 @@ def test_ws2812_gets_root_and_its_library_and_loses_them_with_the_driver(pi):
     assert "audio=off" not in (pi.boot / "config.txt").read_text()
 
 
+def test_it_says_that_a_driver_cannot_work_on_this_pi(pi):
+    (pi.root / "proc/device-tree").mkdir()
+    (pi.root / "proc/device-tree/model").write_text("Raspberry Pi 5 Model B Rev 1.0\0")
+    assert "stay dark" not in pi.install()
+    assert "stay dark. The ws2812 driver cannot work on a Pi 5." in pi.install(WS2812)
+
+
 def test_it_asks_for_a_reboot_where_spi_cannot_be_switched_on_at_once(pi):
     pi.commands.broken["dtparam"] = 1
     assert "sudo reboot" in pi.install()
