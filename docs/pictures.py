@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hanoi_pi.app.exhibit import VirtualExhibit
+from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.cli.group import commands
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.emulator.film import Film

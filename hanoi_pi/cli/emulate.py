@@ -2,13 +2,14 @@
 
 import os
 import sys
+import tempfile
+import threading
 from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput
-from hanoi_pi.cli.options import config_option, discs_argument, read_emulated_settings
-from hanoi_pi.config.settings import parse_address
+from hanoi_pi.cli.errors import BadInput, Failure
+from hanoi_pi.cli.options import config_option, discs_argument, mistakes_as_bad_input, with_discs
 
 
 @click.command()
@@ -31,16 +32,43 @@ def emulate(
 
     signals = Signals(hangup_reloads=False)
     prepare_process(log=not terminal)
+    from hanoi_pi.app.emulation import Emulation
+    from hanoi_pi.config.places import STATS_NAME
+    from hanoi_pi.config.settings import parse_address
+    from hanoi_pi.config.source import SettingsSource
+    from hanoi_pi.files import TokenError
+    from hanoi_pi.hardware.interfaces import DeviceError
+
     try:
         address = None if listen is None else parse_address(listen)
     except ValueError as error:
         raise BadInput(f"--listen: {error}.") from None
-    settings = read_emulated_settings(config, discs)
     capable = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     if terminal and not capable:
         raise BadInput(
             "--terminal needs a terminal that can move its cursor. Over SSH, use `ssh -t`."
         )
-    from hanoi_pi.app.emulation import Emulation
+    source = SettingsSource(config, emulated=True, overrides=with_discs(discs, ()))
+    with tempfile.TemporaryDirectory(prefix="hanoi-pi-", ignore_cleanup_errors=True) as folder:
+        try:
+            with mistakes_as_bad_input():
+                emulation = Emulation(source, Path(folder) / STATS_NAME, address, panel)
+        except TokenError as error:
+            raise BadInput(f"--listen {address}: {error}") from None
+        with emulation:
+            emulation.start()
+            if address or not terminal:
+                try:
+                    _invite_to(f"http://{emulation.serve_page()}/", not (no_open or terminal))
+                except DeviceError as error:
+                    raise Failure(f"{error.message} {error.remedy}") from None
+            emulation.run(signals, terminal)
 
-    Emulation(settings, address, panel).run(signals, terminal, opens_browser=not no_open)
+
+def _invite_to(url: str, opens_browser: bool) -> None:
+    import webbrowser
+
+    click.echo(f"The exhibit is at {url} (Ctrl-C stops it)")
+    if opens_browser:
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

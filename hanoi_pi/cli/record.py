@@ -41,7 +41,7 @@ def record(discs: int | None, config: Path | None, out: Path) -> None:
 
 
 def _film_show(settings: "Settings") -> "Film":
-    from hanoi_pi.app.exhibit import VirtualExhibit
+    from hanoi_pi.app.virtual import VirtualExhibit
     from hanoi_pi.emulator.film import Film
     from hanoi_pi.exhibit.hours import HoursSettings
     from hanoi_pi.exhibit.options import PlaySettings

@@ -21,11 +21,14 @@ def run(config: Path | None, fallback: bool, blank: bool) -> None:
 
     signals = Signals(hangup_reloads=True)
     prepare_process()
-    from hanoi_pi.app.service import Service
+    from hanoi_pi.app import service
+    from hanoi_pi.config import places
+    from hanoi_pi.config.source import SettingsSource
 
+    state = places.state_folder()
+    source = SettingsSource(config and config.absolute(), falls_back=fallback, state=state)
     with mistakes_as_bad_input():
-        service = Service(config, fallback)
-    if blank:
-        service.blank()
-    else:
-        service.serve(signals)
+        if blank:
+            service.blank(source.load().settings)
+        else:
+            service.Service(source).serve(signals)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hanoi_pi.control.client import TOO_MANY
-from hanoi_pi.control.lines import REPLY_SECONDS, LineSplitter, ask
-from hanoi_pi.control.remote import ENDED, Remote
+from hanoi_pi.control.lines import LineSplitter, ask
+from hanoi_pi.control.remote import Remote
 from hanoi_pi.hardware.interfaces import Device, DeviceError
 
 MOST_CONNECTIONS = 32
@@ -48,7 +48,6 @@ class ControlSocket(Device):
         self._connections: set[socket.socket] = set()
         self._closing = threading.Event()
         self._binding = threading.Lock()
-        self._handover = threading.Condition()
         self._problem: DeviceError | None = None
         self._listener, self._file = _listen(path)
         threading.Thread(target=self._accept, name="control socket", daemon=True).start()
@@ -56,12 +55,6 @@ class ControlSocket(Device):
     @property
     def problem(self) -> DeviceError | None:
         return self._problem
-
-    def hand_to(self, remote: Remote) -> None:
-        """After a reload, connections and waiting commands carry on with the new loop."""
-        with self._handover:
-            self._remote = remote
-            self._handover.notify_all()
 
     def close(self) -> None:
         with self._binding:
@@ -114,37 +107,5 @@ class ControlSocket(Device):
                 data = connection.recv(4096)
                 # The end of the stream ends its last line too.
                 for line in splitter.feed(data or b"\n"):
-                    connection.sendall(self._answer(line).encode() + b"\n")
+                    connection.sendall(ask(self._remote, line, "socket").encode() + b"\n")
         self._connections.discard(connection)
-
-    def _answer(self, line: str) -> str:
-        remote = self._remote
-        if (reply := ask(remote, line, "socket")) != ENDED:
-            return reply
-        with self._handover:
-            replaced = self._handover.wait_for(lambda: self._remote is not remote, REPLY_SECONDS)
-        return self._answer(line) if replaced else reply
-
-
-class LastingSocket(Device):
-    """Keeps one socket open from loop to loop, for as long as its path stays the same."""
-
-    def __init__(self) -> None:
-        self._socket: ControlSocket | None = None
-
-    def open(self, path: Path, remote: Remote) -> "LastingSocket":
-        if self._socket and path == self._socket.path:
-            self._socket.hand_to(remote)
-        else:
-            self.release()
-            self._socket = ControlSocket(path, remote)
-        return self
-
-    def close(self) -> None:
-        """The end of one loop leaves it open; `release` closes it."""
-
-    def release(self) -> None:
-        opened, self._socket = self._socket, None
-        if opened:
-            with suppress(OSError):
-                opened.close()

@@ -11,6 +11,7 @@ from hanoi_pi.exhibit.commands import Command, CommandError, Verb, parse_command
 from hanoi_pi.exhibit.events import (
     Announcement,
     Event,
+    NewSettings,
     Noise,
     Press,
     Reply,
@@ -60,7 +61,7 @@ class Loop:
     def __init__(
         self, state: State, parts: Parts, setup: Setup, clock: Clock, inbox: Inbox
     ) -> None:
-        self.state, self.in_force = state, setup
+        self.state, self._setup = state, setup
         self.announce: Callable[[str], None] = lambda line: None
         self.chores: list[Callable[[], None]] = []
         """Run once a second, on the loop's thread."""
@@ -96,7 +97,6 @@ class Loop:
             else:
                 self._receive(message)
             self.turn()
-        self._halted = False
 
     def turn(self) -> None:
         parts = self._parts
@@ -107,7 +107,7 @@ class Loop:
             self._drain()
             now = self._clock.now()
         if upkeep := now >= self._upkeep_at:
-            self.read_wall_clock()
+            self._read_wall_clock()
         elif now >= next_deadline(self.state):
             self.step(Tick())
         now = self._clock.now()
@@ -120,14 +120,11 @@ class Loop:
         for watcher in self._watchers:
             watcher()
 
-    def read_wall_clock(self) -> None:
-        # Asking for trust can be costly, and matters only to opening hours.
-        trusted = not self.state.options.hours.in_use or self._clock.trusted()
-        self.step(WallClock(self._clock.unix(), trusted))
-
-    def keep_up_now(self) -> None:
-        """Makes this turn open whatever is closed, and send the whole picture."""
-        self._upkeep_at = self._last_turn
+    def adopt(self, news: NewSettings, setup: Setup) -> None:
+        """This turn then opens whatever the new settings have closed."""
+        self._setup, self._upkeep_at = setup, self._last_turn
+        self.step(news)
+        self._read_wall_clock()
 
     def post(self, message: Message) -> None:
         """Safe in a signal handler too. A function is called on the loop's thread."""
@@ -163,7 +160,7 @@ class Loop:
         )
 
     def setup(self) -> Setup:
-        return self.in_force
+        return self._setup
 
     def watch(self, changed: Callable[[], None]) -> Callable[[], None]:
         # Replaced, never changed in place, since the loop may be walking it.
@@ -196,6 +193,11 @@ class Loop:
             self._parts.outputs.play(tones, now)
         self._parts.reporter.observe(self.state, now)
         return reply
+
+    def _read_wall_clock(self) -> None:
+        # Asking for trust can be costly, and matters only to opening hours.
+        trusted = not self.state.options.hours.in_use or self._clock.trusted()
+        self.step(WallClock(self._clock.unix(), trusted))
 
     def _keep_up(self, now: float) -> None:
         self._upkeep_at = now + UPKEEP_SECONDS

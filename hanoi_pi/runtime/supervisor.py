@@ -46,10 +46,10 @@ class Supervised(Generic[D]):
             self._tell(self._device.problem)
 
     def use(self, action: Callable[[D], T]) -> T | None:
-        if self._device is None:
+        if (device := self._device) is None:
             return None
         try:
-            return action(self._device)
+            return action(device)
         except Exception as error:  # device libraries raise whatever they like
             self._tell(error)
             self.close()

@@ -4,14 +4,17 @@ import os
 import signal
 import socket
 import stat
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
 from hanoi_pi.control.local_socket import MOST_CONNECTIONS
-from hanoi_pi.emulator.color_chips import AdalightController
+from hanoi_pi.emulator.models.adalight import AdalightController
+from hanoi_pi.emulator.panels import Panel
 from hanoi_pi.statistics.reading import read_summary
 from tests.support.processes import Running, eventually, hanoi_pi, posix_only
+from tests.support.rig import settings_from
 
 pytestmark = posix_only
 STILL = "show.attract = 'still'\n"
@@ -171,7 +174,7 @@ def test_a_peer_that_floods_and_never_reads_stops_neither_the_button_nor_the_exi
 
 def test_an_adalight_panel_on_a_pty_is_lit_and_left_dark(adapter):
     def lit():
-        controller = AdalightController(256)
+        controller = AdalightController(256, 3)
         controller.receive(adapter.listen())
         return any(controller.levels())
 
@@ -208,3 +211,56 @@ def test_a_connection_lasts_through_reloads_and_loses_no_command():
             while exhibit.notified.count("READY=1") < starts:
                 peer.sendall(b"STOP\n")
                 assert replies.readline() == "OK attract\n"
+
+
+def test_a_storm_of_reloads_never_darkens_the_panel_or_ends_the_visit():
+    with Running("show.seconds_per_move = 60") as exhibit:
+        exhibit.send("START")
+        first = len(exhibit.transfers())
+        while exhibit.notified.count("READY=1") < 20:
+            exhibit.process.send_signal(signal.SIGHUP)
+            assert exhibit.status["mode"] == "show"
+        panel = Panel(settings_from().display)
+        for number, (_, transfer) in enumerate(exhibit.transfers()):
+            panel.receive(transfer)
+            assert number < first or any(panel.view().rgb)
+
+
+def test_a_reload_moves_the_socket_and_mends_the_path_of_the_statistics():
+    with Running(f"stats.path = '{os.devnull}/x'") as exhibit:
+        for line in ("START", "STOP") * 5:
+            exhibit.send(line)
+        exhibit.config.write_text("stats.path = 'mended.db'\ncontrol.socket = 'moved'")
+        exhibit.process.send_signal(signal.SIGHUP)
+        eventually(lambda: exhibit.notified.count("READY=1") == 2)
+        assert not exhibit.socket.exists()
+        exhibit.socket = exhibit.folder / "moved"
+        exhibit.send("START")
+        assert exhibit.end(signal.SIGTERM) == 0
+        assert read_summary(exhibit.folder / "mended.db").total.shows == 6
+
+
+def test_a_reload_leaves_a_slow_serial_panel_open(adapter):
+    adapter.plug()
+    display = f"driver = 'adalight', serial_port = '{adapter.link}', height = 16, baud = 9600"
+    with Running(f"display = {{{display}}}") as exhibit:
+        eventually(adapter.listen)
+        for starts, more in enumerate(["", ", brightness = 9", ", width = 16"], 2):
+            exhibit.config.write_text(f"display = {{{display}{more}}}")
+            exhibit.process.send_signal(signal.SIGHUP)
+            eventually(lambda starts=starts: exhibit.notified.count("READY=1") == starts)
+        eventually(lambda: b"Ada\x00\xff\xaa" in adapter.listen())
+        assert "ERROR" not in exhibit.log
+
+
+def test_a_missing_token_keeps_the_page_as_it_was():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = probe.getsockname()
+    listen = f"web.listen = '127.0.0.1:{address[1]}'\n"
+    with Running(listen) as exhibit, closing(HTTPConnection(*address)) as page:
+        page.connect()
+        exhibit.config.write_text(listen + "web.token_file = 'tokn'")
+        exhibit.process.send_signal(signal.SIGHUP)
+        eventually(lambda: exhibit.faults == ["settings"])
+        page.request("POST", "/api/command", "START")
+        assert page.getresponse().read().strip() == b"OK show"

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from textwrap import dedent
 
-from hanoi_pi.app.exhibit import VirtualExhibit
+from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.emulator.clock import VirtualClock
 
