@@ -151,6 +151,8 @@ def _cause(line: str, complaint: str) -> str:
         return cause
     if "twice" in complaint and re.match(r"\s*\[display.panels", line):
         return "each panel starts with [[display.panels]], in double brackets."
+    if re.search(r"\d\.\.[\d*]|\*-\d", PIECES.sub("", line)):
+        return 'a range or a date with * needs quotes: ["2027-06-01..2027-08-31", "*-12-25"].'
     if "overwrite" in complaint or "twice" in complaint:
         return "it stands twice in the file. Keep one."
     if "\\" in value:

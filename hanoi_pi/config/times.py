@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -12,12 +12,15 @@ from hanoi_pi.exhibit.hours import (
     MINUTES_A_DAY,
     OPEN_ALL_DAY,
     CalendarDay,
+    DateRange,
     DayHours,
 )
 
 HOURS_FORM = 'hours such as "9:00-17:00" or "9am-noon, 1pm-5pm", or "closed" or "open"'
 DATE_FORM = "a date such as 2026-12-25"
 DAY_FORM = f'{DATE_FORM} (or "*-12-25" for every year)'
+RANGE_FORM = f'{DAY_FORM}, or a range such as "2027-06-01..2027-08-31" or "*-12-24..*-01-02"'
+MOMENT_FORM = "a time such as 18:00, a date such as 2027-01-05, or both"
 ZONE_FORM = 'a time zone such as "Europe/London" or "Asia/Tokyo"'
 
 NOON = MINUTES_A_DAY // 2
@@ -35,6 +38,9 @@ TIME = re.compile(
     r"(?:[:.h時](?P<minute>[0-9]{2})(?::00|分)?|時(?P<half>半)?|h)?(?:(?P<after>[ap])\.?m\.?)?"
 )
 DATE = re.compile(r"([0-9]{4}|\*)[-/.年]([0-9]{1,2})[-/.月]([0-9]{1,2})日?")
+RANGE = re.compile(
+    rf"(?P<first>{DATE.pattern})(?:\.{{2,3}}|[-‐–—−~〜ー]|to|から)(?P<last>{DATE.pattern})(?:まで)?"
+)
 
 
 class Time(NamedTuple):
@@ -65,6 +71,43 @@ def parse_day(value: object) -> CalendarDay:
     except ValueError:
         raise ValueError(f"the calendar has no {match[0]}; write year, month, day.") from None
     return day
+
+
+def parse_range(value: object) -> DateRange:
+    text = _plain(str(value))
+    if not (match := RANGE.fullmatch(text)):
+        if not DATE.fullmatch(text):
+            raise ValueError(f"write {RANGE_FORM}, with the year first.")
+        return DateRange(day := parse_day(text), day)
+    first, last = parse_day(match["first"]), parse_day(match["last"])
+    if (first.year is None) != (last.year is None):
+        raise ValueError("give both ends a year, or both a * for every year.")
+    if first.year and str(last) < str(first):
+        raise ValueError("it ends before it begins; check the years.")
+    return DateRange(first, last)
+
+
+def parse_moment(text: str, unix: float, zone: tzinfo | None) -> float:
+    """A time alone is the next one after `unix`, and a date alone is its first midnight."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    dated = DATE.match(text)
+    clock = _plain(text[dated.end() :]).removeprefix("t") if dated else _plain(text)
+    if not (dated or clock) or clock.isdecimal():
+        raise ValueError(f"write {MOMENT_FORM}.")
+    try:
+        since_midnight = timedelta(minutes=_time(clock).minutes if clock else 0)
+    except ValueError:
+        raise ValueError(f'"{excerpt(text)}" cannot be read; write {MOMENT_FORM}.') from None
+    today = datetime.fromtimestamp(unix, zone).date()
+    days = [parse_date(dated[0])] if dated else [today + timedelta(days=n) for n in (-1, 0, 1)]
+    if days[0].year == date.max.year:
+        raise ValueError(f"{excerpt(text)} is too far off.")
+    for day in days:
+        if (today - day).days <= 1:
+            moment = (datetime.combine(day, time(), zone) + since_midnight).timestamp()
+            if moment > unix:
+                return moment
+    raise ValueError(f"{excerpt(text)} has passed.")
 
 
 def parse_date(value: object) -> date:

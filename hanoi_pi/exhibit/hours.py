@@ -1,17 +1,34 @@
 """Opening hours. Docstrings of the settings become the settings reference."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import cached_property
 from typing import Literal
 
 MINUTES_A_DAY = 24 * 60
+DAYS_FORESEEN = 732
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 @dataclass(frozen=True)
 class DayHours:
     spans: tuple[tuple[int, int], ...]
     """Opening and closing, in minutes from the day's midnight. Closing may fall on the next day."""
+
+    def __str__(self) -> str:
+        if self == OPEN_ALL_DAY:
+            return "open"
+        return ", ".join(_span(opens, closes) for opens, closes in self.spans) or "closed"
+
+
+def _span(opens: int, closes: int) -> str:
+    """Written so that it reads back the same: 18:00-10:00 could be a slip for ten at night."""
+    half_day = ""
+    if 0 < closes - MINUTES_A_DAY < opens:
+        closes -= MINUTES_A_DAY
+        half_day = {10: "am", 11: "am", 12: "pm"}.get(closes // 60, "")
+    return f"{opens // 60:02}:{opens % 60:02}-{closes // 60:02}:{closes % 60:02}{half_day}"
 
 
 CLOSED_ALL_DAY = DayHours(())
@@ -24,6 +41,28 @@ class CalendarDay:
     """None stands for every year."""
     month: int
     day: int
+
+    def __str__(self) -> str:
+        return f"{f'{self.year:04}' if self.year else '*'}-{self.month:02}-{self.day:02}"
+
+
+@dataclass(frozen=True)
+class DateRange:
+    """Both ends count. Without years it comes every year, and may run across the new year."""
+
+    first: CalendarDay
+    last: CalendarDay
+
+    def __contains__(self, day: CalendarDay) -> bool:
+        if bool(day.year) != bool(self.first.year):
+            return False
+        first, this, last = (
+            (each.year or 0, each.month, each.day) for each in (self.first, day, self.last)
+        )
+        return first <= this <= last if first <= last else not last < this < first
+
+    def __str__(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}..{self.last}"
 
 
 @dataclass(frozen=True)
@@ -49,10 +88,11 @@ class HoursSettings:
     """Default: as `daily`."""
     sunday: DayHours | None = None
     """Default: as `daily`."""
-    closed_dates: tuple[CalendarDay, ...] = ()
-    """Days on which the exhibit does not open."""
+    closed_dates: tuple[DateRange, ...] = ()
+    """Days on which the exhibit does not open. A range includes both its ends."""
     exceptions: Mapping[CalendarDay, DayHours] = field(default_factory=dict)
-    """Days with hours of their own. They outrank `closed_dates`."""
+    """Days with hours of their own. They outrank `closed_dates`, but a date with its year always
+    outranks one with `*`."""
     when_closed: Literal["dark", "dim"] = "dark"
     """What the panel shows when closed."""
     wake: bool = True
@@ -78,15 +118,21 @@ class HoursSettings:
             key = CalendarDay(year, day.month, day.day)
             if key in self.exceptions:
                 return self.exceptions[key]
-            if key in self.closed_dates:
+            if key in self._closed_days or any(key in each for each in self._closed_ranges):
                 return CLOSED_ALL_DAY
         return self.usual(day.weekday())
 
     def usual(self, weekday: int) -> DayHours:
-        if hours := self.week[weekday] or self.daily:
-            return hours
+        return self.week[weekday] or self.otherwise
+
+    @property
+    def otherwise(self) -> DayHours:
+        """The hours of a weekday that has none of its own."""
         lists_open_days = any(hours and hours.spans for hours in self.week)
-        return CLOSED_ALL_DAY if lists_open_days else OPEN_ALL_DAY
+        return self.daily or (CLOSED_ALL_DAY if lists_open_days else OPEN_ALL_DAY)
+
+    def today(self, unix: float) -> DayHours:
+        return self.hours_on(datetime.fromtimestamp(unix, self.zone).date())
 
     def is_open(self, unix: float) -> bool:
         if not self.in_use:
@@ -97,6 +143,36 @@ class HoursSettings:
             for day in (today, today - timedelta(days=1))
             for opens, closes in self.hours_on(day).spans
         )
+
+    def next_change(self, unix: float) -> float | None:
+        """When it next opens or closes. None if that is not within two years."""
+        return next(self._changes(unix), None)
+
+    def next_opening(self, unix: float) -> float | None:
+        return next(filter(self.is_open, self._changes(unix)), None)
+
+    def _changes(self, unix: float) -> Iterator[float]:
+        today, is_open = datetime.fromtimestamp(unix, self.zone).date(), self.is_open(unix)
+        for number in range(DAYS_FORESEEN if self.in_use else 0):
+            day = today + timedelta(days=number)
+            edges = {
+                self._instant(day, minutes % MINUTES_A_DAY)
+                for opened in (day, day - timedelta(days=1))
+                for span in self.hours_on(opened).spans
+                for minutes in span
+            }
+            for edge in sorted(edges):
+                if edge > unix and self.is_open(edge) != is_open:
+                    is_open = not is_open
+                    yield edge
+
+    @cached_property
+    def _closed_days(self) -> set[CalendarDay]:
+        return {each.first for each in self.closed_dates}
+
+    @cached_property
+    def _closed_ranges(self) -> list[DateRange]:
+        return [each for each in self.closed_dates if each.first != each.last]
 
     def _instant(self, day: date, minutes: int) -> float:
         # Comparing instants, not clock faces, keeps autumn's repeated hour from reopening us.

@@ -1,8 +1,9 @@
-from datetime import date
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from hanoi_pi.config.times import parse_day, parse_hours, parse_zone
+from hanoi_pi.config.times import parse_day, parse_hours, parse_moment, parse_range, parse_zone
 from hanoi_pi.exhibit.hours import CalendarDay
 
 
@@ -80,3 +81,81 @@ def test_a_machine_without_zone_data_says_so(monkeypatch):
     monkeypatch.setattr("hanoi_pi.config.times.available_timezones", set)
     with pytest.raises(ValueError, match="install the tzdata package"):
         parse_zone("Nowhere/Land")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-06-01..2027-08-31",
+        "2027/6/1 - 2027/8/31",
+        "2027-06-01 to 2027-08-31",
+        "2027.06.01…2027.08.31",
+        "２０２７年６月１日～２０２７年８月３１日",
+    ],
+)
+def test_a_range_as_people_write_it(text):
+    assert str(parse_range(text)) == "2027-06-01..2027-08-31"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2027-12-24..2027-01-02", "ends before it begins"),
+        ("2027-12-24..*-01-02", "both ends a year"),
+        ("2027-06-01..08-31", "or a range such as"),
+        ("2027-06-01..2027-06-31", "the calendar has no 2027-06-31"),
+    ],
+)
+def test_a_doubtful_range_is_refused_with_the_cause(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_range(text)
+
+
+def test_hours_read_back_as_they_are_written():
+    halves = [f"{hour}:{minute}" for hour in range(1, 13) for minute in ("00", "30")]
+    opening = [f"{clock}{half}" for clock in halves for half in ("am", "pm")]
+    for opens in opening:
+        for closes in {*opening, "24:00", "25:30", "30:00"} - {opens}:
+            hours = parse_hours(f"{opens}-{closes}")
+            assert parse_hours(str(hours)) == hours
+    assert str(parse_hours("9am-noon, 6pm-1am")) == "09:00-12:00, 18:00-01:00"
+
+
+TOKYO = ZoneInfo("Asia/Tokyo")
+NOW = datetime(2027, 1, 4, 15, 0, tzinfo=TOKYO).timestamp()
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("18:00", "2027-01-04 18:00"),
+        ("15:00", "2027-01-05 15:00"),
+        ("9:30", "2027-01-05 09:30"),
+        ("6 PM", "2027-01-04 18:00"),
+        ("25:00", "2027-01-05 01:00"),
+        ("2027-01-05", "2027-01-05 00:00"),
+        ("2027-01-05 10:00", "2027-01-05 10:00"),
+        ("2027-01-05T10:00", "2027-01-05 10:00"),
+        ("２０２７年１月５日１０時", "2027-01-05 10:00"),
+    ],
+)
+def test_a_moment_to_come(text, moment):
+    expected = datetime.fromisoformat(moment).replace(tzinfo=TOKYO)
+    assert parse_moment(text, NOW, TOKYO) == expected.timestamp()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2027-01-04", "has passed"),
+        ("0001-01-01", "has passed"),
+        ("9999-12-31 30:00", "too far off"),
+        ("2027-02-30", "the calendar has no"),
+        ("6", "a time such as 18:00"),
+        ("", "a time such as 18:00"),
+        ("5/1/2027", "cannot be read"),
+    ],
+)
+def test_a_moment_that_cannot_be(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_moment(text, NOW, TOKYO)

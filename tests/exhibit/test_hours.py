@@ -1,6 +1,9 @@
 from datetime import datetime
+from itertools import count
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support.rig import Rig, settings_from
 
@@ -129,3 +132,43 @@ def test_a_jump_of_a_year_disturbs_no_animation_or_time_out(jump, command):
         rig.wait(30)
     assert films[0] == films[1]
     assert jumping.mode == "attract"
+
+
+def hours_with(lines):
+    return settings_from(f"[hours]\ntimezone = 'UTC'\n{lines}").hours
+
+
+@pytest.mark.parametrize(
+    ("dates", "closed", "opened"),
+    [
+        ("2027-06-01..2027-08-31", "2027-06-01 2027-08-31", "2027-05-31 2027-09-01 2028-07-01"),
+        ("2027-12-24..2028-01-02", "2027-12-31 2028-01-02", "2027-01-01 2028-01-03 2028-12-25"),
+        ("*-06-01..*-08-31", "2027-06-01 2031-08-31", "2027-05-31 2031-09-01"),
+        ("*-12-24..*-01-02", "2027-12-24 2028-01-01 2035-01-02", "2027-12-23 2028-01-03"),
+        ("*-02-01..*-02-29", "2027-02-28 2028-02-29", "2027-03-01 2028-03-01"),
+    ],
+)
+def test_closed_for_a_season(dates, closed, opened):
+    hours = hours_with(f"closed_dates = ['{dates}']")
+    days = sorted(f"{closed} {opened}".split())
+    assert [day for day in days if not hours.is_open(unix(f"{day} 12:00Z"))] == closed.split()
+
+
+def test_an_exception_opens_a_day_of_a_closed_season():
+    hours = hours_with("closed_dates = ['*-06-01..*-08-31']\nexceptions = {2027-07-14 = '10-14'}")
+    assert hours.next_opening(unix("2027-06-02 12:00Z")) == unix("2027-07-14 10:00Z")
+    assert hours.next_opening(unix("2027-07-14 12:00Z")) == unix("2027-09-01 00:00Z")
+
+
+@given(st.integers(0, YEAR))
+def test_the_next_change_is_the_first_minute_that_differs(offset):
+    hours, now = settings_from(WEEK).hours, unix("2027-01-01 00:00Z") + offset
+    halves = count(now // 1800 * 1800 + 1800, 1800)
+    first = next(half for half in halves if hours.is_open(half) != hours.is_open(now))
+    assert hours.next_change(now) == first
+
+
+@pytest.mark.parametrize("lines", ["", "daily = 'open'", "daily = 'closed'"])
+def test_hours_that_never_change(lines):
+    hours = hours_with(lines)
+    assert (hours.next_change(YEAR), hours.next_opening(YEAR)) == (None, None)
