@@ -27,6 +27,13 @@ def find_settings() -> Path | None:
     return None
 
 
+def samples() -> dict[str, Path]:
+    """The settings files that come with the program, by name."""
+    package = Path(__file__).parents[1]
+    root = package / "shipped" if (package / "shipped").is_dir() else package.parent
+    return {path.stem: path for path in sorted((root / "configs").glob("*.toml"))}
+
+
 def load_settings(
     path: Path | None, emulated: bool = False, overrides: Sequence[str] = ()
 ) -> Settings:

@@ -1,25 +1,29 @@
-"""The settings in force. A bad edit never darkens the exhibit: only what is broken is given up."""
+"""The settings in force: what is usable of the file, with the staff's changes over it."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from hanoi_pi.config import places
-from hanoi_pi.config.conflicts import Checked, check
-from hanoi_pi.config.look import look_for
+from hanoi_pi.config.conflicts import check
+from hanoi_pi.config.fallback import Fallback
 from hanoi_pi.config.problems import Problem, SettingsError
-from hanoi_pi.config.reading import examine, find_settings, read_bytes
-from hanoi_pi.config.settings import Settings, WebSettings
-from hanoi_pi.exhibit.faults import Fault, FaultCode
-from hanoi_pi.files import FileError, TokenError, read_file, read_token, replace_file
+from hanoi_pi.config.reading import find_settings
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.staff import (
+    LOOK_KEYS,
+    STAFF_KEYS,
+    Change,
+    plain,
+    read_changes,
+    staff_values,
+    with_changes,
+)
+from hanoi_pi.config.store import Store
+from hanoi_pi.exhibit.faults import Fault
 from hanoi_pi.scenes.canvas import Look
-
-LAST_GOOD_NAME = "last-good.toml"
-FORMER_GOOD_NAME = "former-good.toml"
-LONGEST_CAUSE = 1000
-FILE_KEYS = {"show.title_font", "display.ledmap"}
 
 log = logging.getLogger("hanoi_pi")
 
@@ -32,111 +36,127 @@ class Loaded:
     error: SettingsError | None = None
     """What is wrong with the file as it stands now."""
     fault: Fault | None = None
+    changes: tuple[Change, ...] = ()
+    closed_until: float | None = None
+    store_fault: Fault | None = None
+    notes: tuple[str, ...] = ()
+    """Why the change just made may not last: `unsaved`, `delayed`, `overlay`."""
 
     @property
     def problems(self) -> tuple[Problem, ...]:
         return tuple(self.error.problems) if self.error else ()
 
 
-@dataclass
 class SettingsSource:
-    """Not for several threads at once."""
+    """For one thread at a time. `load` comes first.
 
-    config: Path | None
-    """None stands for the installed file, or in the emulator for the defaults."""
-    falls_back: bool = False
-    emulated: bool = False
-    overrides: Sequence[str] = ()
-    state: Path | None = None
-    """The folder for what outlasts a restart."""
-    text: str | None = None
-    """Stands in for the file's content."""
-    writes: bool = True
-    _loaded: Loaded | None = None
+    Without `config` it reads the installed file or, when emulated, none; `text` stands in for the
+    file's content. Without `state`, the folder for what outlasts a restart, nothing is kept.
+    """
+
+    def __init__(
+        self,
+        config: Path | None,
+        *,
+        falls_back: bool = False,
+        emulated: bool = False,
+        overrides: Sequence[str] = (),
+        state: Path | None = None,
+        text: str | None = None,
+        writes: bool = True,
+    ) -> None:
+        self.config, self.text, self.emulated, self.overrides = config, text, emulated, overrides
+        self.state, self._writes = state, writes
+        self._fallback = Fallback(emulated, falls_back, None if emulated else state, writes)
+        self._store = Store(state)
 
     def load(self) -> Loaded:
         """Only the first call can raise SettingsError, and only without `falls_back`."""
         file = self.config or (None if self.emulated or self.text is not None else find_settings())
+        self._base = base = self._fallback.read(file, self.text, self.overrides)
+        self._loaded = Loaded(base.settings, base.look, file, base.error, base.fault)
+        self._store.read()
+        stored = self._store.stored
+        values = {
+            key: stored.values[key]
+            for key in STAFF_KEYS
+            if key in stored.values
+            and not (base.written and _in_file(base.written, key) != stored.in_file.get(key))
+        }
+        fitting = self._fitting(values)
+        # Under a broken file, a change that does not fit is only laid aside.
+        kept = values if base.error else fitting
+        if self._writes and kept != stored.values:
+            given_up = ", ".join(sorted(stored.values.keys() - kept.keys()))
+            log.info("The settings file outranks the staff's change of %s.", given_up)
+            self._save(kept, stored.in_file)
+        return self._reported(())
+
+    def change(self, texts: Mapping[str, str | None]) -> Loaded:
+        """Sets or, for None, unsets all of these keys or none. Raises SettingsError."""
+        asked, problems = read_changes(texts)
+        if problems:
+            raise SettingsError("", problems)
+        values = {each.key: each.value for each in self._loaded.changes} | asked
+        for key in STAFF_KEYS:
+            others = {
+                name: each for name, each in values.items() if name != key and each is not None
+            }
+            if key in asked and asked[key] in (None, self._value(key, others)):
+                del values[key]  # the file's value needs no change
+        if problems := self._adopt(values):
+            raise SettingsError("", problems)
+        stored, written = self._store.stored, self._base.written or self._base.settings
+        aside = {key: value for key, value in stored.values.items() if key not in asked}
+        in_file = {**stored.in_file, **{key: _in_file(written, key) for key in asked}}
+        return self._reported(self._save(aside | values, in_file))
+
+    def close_until(self, unix: float | None) -> Loaded:
+        return self._reported(self._store.save(replace(self._store.stored, closed_until=unix)))
+
+    def close(self) -> None:
+        self._store.flush()
+
+    def _value(self, key: str, values: Mapping[str, Any]) -> Any:
+        return staff_values(with_changes(self._base.settings, values))[key]
+
+    def _fitting(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Adopts as many of the values as go with the file."""
+        if not values or not self._adopt(values):
+            return values
+        fitting: dict[str, Any] = {}
+        for key, value in values.items():
+            if not self._adopt(fitting | {key: value}):
+                fitting[key] = value
+        return fitting
+
+    def _adopt(self, values: Mapping[str, Any]) -> list[Problem]:
+        base, before = self._base.settings, self._loaded
         try:
-            data = self._content(file)
-            read = examine(data, file, self.emulated, self.overrides)
-        except SettingsError as error:
-            data, read = b"", Checked(Settings(), None, error.problems)
-        if read.problems and not (self._loaded or self.falls_back):
-            raise SettingsError(str(file or places.SETTINGS_NAME), read.problems)
-        self._loaded = self._usable(read, file)
-        if data.strip() and not self._loaded.error:
-            self._keep(data)
-        return self._loaded
+            settings = with_changes(base, values)
+        except ValueError as error:
+            return [Problem(str(error))]
+        # Making a look may open a font, which is slow, and which may have gone since.
+        known = (before, self._base)
+        look = next((each.look for each in known if _look_alike(each.settings, settings)), None)
+        checked = check(replace(settings, given=frozenset(values)), self.emulated, look=look)
+        if checked.look and not checked.problems:
+            in_file = staff_values(base)
+            changes = (
+                Change(key, values[key], in_file[key]) for key in STAFF_KEYS if key in values
+            )
+            self._loaded = replace(
+                before, settings=settings, look=checked.look, changes=tuple(changes)
+            )
+        return checked.problems
 
-    def _content(self, file: Path | None) -> bytes:
-        if self.text is not None:
-            return self.text.encode()
-        data = read_bytes(file) if file else b""
-        if not data.strip() and self.falls_back and self._last_good():
-            # A power cut while a FAT partition is written leaves an empty file.
-            cause = "the file is empty. For the defaults, put a # in it."
-            raise SettingsError("", [Problem(cause if file else "the file has gone.")])
-        return data
+    def _save(self, values: dict[str, Any], in_file: Mapping[str, Any]) -> tuple[str, ...]:
+        in_file = {key: in_file.get(key) for key in values}
+        return self._store.save(replace(self._store.stored, values=values, in_file=in_file))
 
-    def _usable(self, read: Checked, file: Path | None) -> Loaded:
-        settings, problems = read.settings, read.problems
-        no_token = None if self.emulated else _token_trouble(settings.web)
-        if read.look and not problems and not no_token:
-            return Loaded(settings, read.look, file)
-        before = self._before(file)
-        if no_token and before and before.web.listen and not _token_trouble(before.web):
-            settings, problems = replace(settings, web=before.web), [*problems, no_token]
-        usable = self._without_files(read._replace(settings=settings), before)
-        if usable and usable.look:
-            settings, look, in_use = usable.settings, usable.look, "the rest of the file"
-        else:
-            settings = before or Settings()
-            look = self._loaded.look if self._loaded else look_for(settings)
-            in_use = "the last good settings" if before else "the default settings"
-        if not problems:
-            return Loaded(settings, look, file)  # the page reports a token that it never had
-        error = SettingsError(str(file or places.SETTINGS_NAME), problems)
-        return Loaded(settings, look, file, error, _fault(error, in_use))
-
-    def _before(self, file: Path | None) -> Settings | None:
-        if self._loaded:
-            return self._loaded.settings
-        if not (data := self._last_good()):
-            return None
-        # Read as if it stood where the original does, for the sake of relative paths.
-        kept = examine(data, file or places.SETTINGS_FOLDERS[0] / "-", self.emulated, ())
-        usable = self._without_files(kept, None)
-        return usable.settings if usable else None
-
-    def _without_files(self, read: Checked, before: Settings | None) -> Checked | None:
-        """The settings less the named files that fail. None if more than those is wrong."""
-        if not read.problems:
-            return read
-        if not {problem.key for problem in read.problems} <= FILE_KEYS:
-            return None
-        key = read.problems[0].setting
-        for settings in _substitutes(read.settings, key, before):
-            tried = check(settings, self.emulated)
-            if {each.key for each in tried.problems} < {each.key for each in read.problems}:
-                return self._without_files(tried, before)
-        return None
-
-    def _last_good(self) -> bytes:
-        with suppress(FileError):
-            if self.state and not self.emulated:
-                return read_file(self.state / LAST_GOOD_NAME)
-        return b""
-
-    def _keep(self, data: bytes) -> None:
-        if self.state and self.writes and not self.emulated and data != self._last_good():
-            try:
-                self.state.mkdir(parents=True, exist_ok=True)
-                if former := self._last_good():
-                    replace_file(self.state / FORMER_GOOD_NAME, former)
-                replace_file(self.state / LAST_GOOD_NAME, data)
-            except OSError as error:
-                log.warning("Cannot keep a copy of the settings in %s: %s", self.state, error)
+    def _reported(self, notes: tuple[str, ...]) -> Loaded:
+        until, fault = self._store.stored.closed_until, self._store.fault
+        return replace(self._loaded, closed_until=until, store_fault=fault, notes=notes)
 
 
 def in_force(config: Path | None, state: Path | None = None) -> Loaded:
@@ -145,36 +165,10 @@ def in_force(config: Path | None, state: Path | None = None) -> Loaded:
     return SettingsSource(config, falls_back=True, state=state, writes=False).load()
 
 
-def _substitutes(
-    settings: Settings, key: str | None, before: Settings | None
-) -> Iterator[Settings]:
-    """What may stand in for a named file that fails, the least loss first."""
-    if key == "display.ledmap":
-        if before and key in before.named_files:
-            yield replace(settings, display=before.display)  # it still holds the map that it read
-        yield settings.changed({key: None})
-        return
-    if before and before.show.title_font:
-        yield settings.changed({"show.title_font": before.show.title_font})
-    yield (plain := settings.changed({"show.title_font": None}))
-    yield (untitled := plain.changed({"show.title": ""}))
-    yield replace(untitled, words={})
+def _in_file(settings: Settings, key: str) -> Any:
+    """None for a key that is left out: spelling out its default is an edit too."""
+    return plain(settings.value(key)) if key in settings.given else None
 
 
-def _token_trouble(web: WebSettings) -> Problem | None:
-    try:
-        if web.listen and web.token_file:
-            read_token(web.token_file)
-    except TokenError as error:
-        return Problem(f"{error} The page stays as it was.", "web.token_file")
-    return None
-
-
-def _fault(error: SettingsError, in_use: str) -> Fault:
-    cause = " ".join(str(error).split())[:LONGEST_CAUSE]
-    return Fault(
-        FaultCode.SETTINGS,
-        f"The settings are broken (E1), so the exhibit runs on {in_use}. {cause}",
-        "Correct the file (`hanoi-pi check` lists every mistake), then restart the Pi or run "
-        "`sudo systemctl reload hanoi-pi`.",
-    )
+def _look_alike(one: Settings, other: Settings) -> bool:
+    return all(one.value(key) == other.value(key) for key in LOOK_KEYS if key in STAFF_KEYS)

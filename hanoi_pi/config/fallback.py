@@ -1,0 +1,161 @@
+"""The settings file, of which only what is broken is given up: a bad edit darkens nothing."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hanoi_pi.config import places
+from hanoi_pi.config.conflicts import Checked, check
+from hanoi_pi.config.look import look_for
+from hanoi_pi.config.problems import Problem, SettingsError
+from hanoi_pi.config.reading import examine, read_bytes
+from hanoi_pi.config.settings import Settings, WebSettings
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.files import FileError, TokenError, read_file, read_token, replace_file
+from hanoi_pi.scenes.canvas import Look
+
+LAST_GOOD_NAME = "last-good.toml"
+FORMER_GOOD_NAME = "former-good.toml"
+LONGEST_CAUSE = 1000
+FILE_KEYS = {"show.title_font", "display.ledmap"}
+
+log = logging.getLogger("hanoi_pi")
+
+
+class Usable(NamedTuple):
+    settings: Settings
+    look: Look
+    error: SettingsError | None = None
+    fault: Fault | None = None
+    written: Settings | None = None
+    """The settings as the file has them, unless it has a mistake that is not in a named file."""
+
+
+@dataclass
+class Fallback:
+    emulated: bool
+    falls_back: bool
+    state: Path | None
+    """The folder of the last good copy."""
+    writes: bool
+    _running: Usable | None = None
+
+    def read(self, file: Path | None, text: str | None, overrides: Sequence[str]) -> Usable:
+        """Only the first call can raise SettingsError, and only without `falls_back`."""
+        try:
+            data = self._content(file) if text is None else text.encode()
+            read = examine(data, file, self.emulated, overrides)
+        except SettingsError as error:
+            data, read = b"", Checked(Settings(), None, error.problems)
+        if read.problems and not (self._running or self.falls_back):
+            raise SettingsError(str(file or places.SETTINGS_NAME), read.problems)
+        self._running = self._usable(read, file)
+        if data.strip() and not self._running.error:
+            self._keep(data)
+        return self._running
+
+    def _content(self, file: Path | None) -> bytes:
+        data = read_bytes(file) if file else b""
+        if not data.strip() and self.falls_back and self._last_good():
+            # A power cut while a FAT partition is written leaves an empty file.
+            cause = "the file is empty. For the defaults, put a # in it."
+            raise SettingsError("", [Problem(cause if file else "the file has gone.")])
+        return data
+
+    def _usable(self, read: Checked, file: Path | None) -> Usable:
+        settings, problems = read.settings, read.problems
+        no_token = None if self.emulated else _token_trouble(settings.web)
+        if read.look and not problems and not no_token:
+            return Usable(settings, read.look, written=settings)
+        before = self._before(file)
+        if no_token and before and before.web.listen and not _token_trouble(before.web):
+            settings, problems = replace(settings, web=before.web), [*problems, no_token]
+        usable = self._without_files(read._replace(settings=settings), before)
+        if usable and usable.look:
+            settings, look, in_use = usable.settings, usable.look, "the rest of the file"
+        else:
+            settings = before or Settings()
+            look = self._running.look if self._running else look_for(settings)
+            in_use = "the last good settings" if before else "the default settings"
+        written = read.settings if usable else None
+        if not problems:  # the page itself reports a token that it never had
+            return Usable(settings, look, written=written)
+        error = SettingsError(str(file or places.SETTINGS_NAME), problems)
+        return Usable(settings, look, error, _fault(error, in_use), written)
+
+    def _before(self, file: Path | None) -> Settings | None:
+        if self._running:
+            return self._running.settings
+        if not (data := self._last_good()):
+            return None
+        # Read as if it stood where the original does, for the sake of relative paths.
+        kept = examine(data, file or places.SETTINGS_FOLDERS[0] / "-", self.emulated, ())
+        usable = self._without_files(kept, None)
+        return usable.settings if usable else None
+
+    def _without_files(self, read: Checked, before: Settings | None) -> Checked | None:
+        """The settings less the named files that fail. None if more than those is wrong."""
+        if not read.problems:
+            return read
+        if not {problem.key for problem in read.problems} <= FILE_KEYS:
+            return None
+        key = read.problems[0].setting
+        for settings in _substitutes(read.settings, key, before):
+            tried = check(settings, self.emulated)
+            if {each.key for each in tried.problems} < {each.key for each in read.problems}:
+                return self._without_files(tried, before)
+        return None
+
+    def _last_good(self) -> bytes:
+        with suppress(FileError):
+            if self.state:
+                return read_file(self.state / LAST_GOOD_NAME)
+        return b""
+
+    def _keep(self, data: bytes) -> None:
+        if self.state and self.writes and data != self._last_good():
+            try:
+                self.state.mkdir(parents=True, exist_ok=True)
+                if former := self._last_good():
+                    replace_file(self.state / FORMER_GOOD_NAME, former)
+                replace_file(self.state / LAST_GOOD_NAME, data)
+            except OSError as error:
+                log.warning("Cannot keep a copy of the settings in %s: %s", self.state, error)
+
+
+def _substitutes(
+    settings: Settings, key: str | None, before: Settings | None
+) -> Iterator[Settings]:
+    """What may stand in for a named file that fails, the least loss first."""
+    if key == "display.ledmap":
+        if before and key in before.named_files:
+            yield replace(settings, display=before.display)  # it still holds the map that it read
+        yield settings.changed({key: None})
+        return
+    if before and before.show.title_font:
+        yield settings.changed({"show.title_font": before.show.title_font})
+    yield (plain := settings.changed({"show.title_font": None}))
+    yield (untitled := plain.changed({"show.title": ""}))
+    yield replace(untitled, words={})
+
+
+def _token_trouble(web: WebSettings) -> Problem | None:
+    try:
+        if web.listen and web.token_file:
+            read_token(web.token_file)
+    except TokenError as error:
+        return Problem(f"{error} The page stays as it was.", "web.token_file")
+    return None
+
+
+def _fault(error: SettingsError, in_use: str) -> Fault:
+    cause = " ".join(str(error).split())[:LONGEST_CAUSE]
+    return Fault(
+        FaultCode.SETTINGS,
+        f"The settings are broken (E1), so the exhibit runs on {in_use}. {cause}",
+        "Correct the file (`hanoi-pi check` lists every mistake), then restart the Pi or run "
+        "`sudo systemctl reload hanoi-pi`.",
+    )
