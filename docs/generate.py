@@ -8,8 +8,8 @@ from dataclasses import MISSING
 from itertools import pairwise
 from pathlib import Path
 
-from hanoi_pi.config.settings import KEYS, SECTIONS
-from hanoi_pi.config.values import allowed, written
+from hanoi_pi.config.settings import SECTIONS, keys_of
+from hanoi_pi.config.values import allowed, listed_table, written
 from hanoi_pi.exhibit.state import Mode
 from hanoi_pi.exhibit.transitions import TABLE, Trigger
 
@@ -30,14 +30,23 @@ def _field_docstrings(section: type) -> dict[str, str]:
     }
 
 
+def _keys(heading: str, table: type) -> Iterator[str]:
+    meanings = _field_docstrings(table)
+    yield from ("", heading, "", inspect.cleandoc(table.__doc__), "")
+    yield from (_row("key", "default", "allowed", "meaning"), "|---|---|---|---|")
+    for key, field in keys_of(table).items():
+        default = "" if field.default in (None, MISSING) else f"`{written(field.default)}`"
+        yield _row(f"`{key}`", default, allowed(field.type), meanings[field.name])
+
+
 def settings_reference() -> Iterator[str]:
+    described = set()
     for name, section in SECTIONS.items():
-        meanings = _field_docstrings(section)
-        yield from ("", f"## [{name}]", "", inspect.cleandoc(section.__doc__), "")
-        yield from (_row("key", "default", "allowed", "meaning"), "|---|---|---|---|")
-        for key, field in KEYS[name].items():
-            default = "" if field.default in (None, MISSING) else f"`{written(field.default)}`"
-            yield _row(f"`{key}`", default, allowed(field.type), meanings[field.name])
+        yield from _keys(f"## [{name}]", section)
+        for key, field in keys_of(section).items():
+            if (table := listed_table(field.type)) and table not in described:
+                described.add(table)
+                yield from _keys(f"### [[{name}.{key}]]", table)
     yield ""
 
 

@@ -120,7 +120,7 @@ class _Reader:
         name, equals, text = override.partition("=")
         name = excerpt(name.strip().lower())
         section, *keys = (name := ALIASES.get(name, name)).split(".")
-        self.overridden.add(setting_of(name))
+        self.overridden |= {section, setting_of(name)}
         self._file = Path(places.SETTINGS_NAME)
         self.problems = [each for each in self.problems if each.key != name]
         field = KEYS.get(section, {}).get("".join(keys[:1]))

@@ -78,6 +78,8 @@ class Store:
                 remedy = "Set them again. The next change starts a new store beside the old."
                 if isinstance(error, NewerStore):
                     remedy = "Install that release again, or move the file away and reload."
+                elif not os.access(self._path, os.R_OK):
+                    remedy = "Only root and the exhibit's user may; a command needs sudo."
                 message = f"The staff's changes in {self._path} cannot be read: {error}"
                 self._on_disk, self.fault = error, Fault(FaultCode.STAFF_STORE, message, remedy)
 

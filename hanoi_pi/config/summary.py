@@ -1,10 +1,15 @@
 """What good settings will do, in words, with whatever may surprise their author."""
 
+import json
+import time
 from collections.abc import Iterator
+from datetime import datetime
+from textwrap import shorten
 
 from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.exhibit.hours import MINUTES_A_DAY, DayHours
+from hanoi_pi.config.source import Loaded
+from hanoi_pi.exhibit.hours import WEEKDAYS
 from hanoi_pi.exhibit.machine import initial
 from hanoi_pi.exhibit.pace import MAX_PACED_DISCS, pace_for
 from hanoi_pi.files import TokenError, read_token
@@ -13,7 +18,6 @@ from hanoi_pi.puzzle import PEG_NAMES
 from hanoi_pi.scenes.draw import draw
 from hanoi_pi.scenes.geometry import Towers, layout_for
 
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 LONGEST_COUNT = 10**20
 
 
@@ -26,10 +30,11 @@ def _show(settings: Settings) -> Iterator[str]:
     puzzle, show = settings.puzzle, settings.show
     solution = puzzle.solution(puzzle.discs)
     moves = min(solution.length, LONGEST_COUNT)
+    count = f"over {moves}" if moves == LONGEST_COUNT else moves
     yield (
         f"Puzzle: {puzzle.discs} discs on {puzzle.pegs} pegs, {puzzle.rules} rules, from "
-        f"{puzzle.from_} to {PEG_NAMES[puzzle.target]} in {'over ' * (moves == LONGEST_COUNT)}"
-        f"{moves} moves of {show.seconds_per_move:g} s."
+        f"{puzzle.from_} to {PEG_NAMES[puzzle.target]} in "
+        f"{count} moves of {show.seconds_per_move:g} s."
     )
     paced = puzzle.discs <= MAX_PACED_DISCS
     lesson = pace_for(solution, show).lesson
@@ -37,7 +42,7 @@ def _show(settings: Settings) -> Iterator[str]:
         if show.fit and paced:
             yield f"The show is hurried to end within {show.max_seconds:g} s."
         else:
-            advice = " Raise that, or set show.fit = true." * paced
+            advice = " Raise that, or set show.fit = true." if paced else ""
             yield f"Note: show.max_seconds cuts the show off at {show.max_seconds:g} s.{advice}"
     if show.style == "lesson" and not lesson:
         yield "Note: this show is too long for a lesson, and is shown plain."
@@ -50,7 +55,7 @@ def _panel(settings: Settings) -> Iterator[str]:
     size = f"{display.width}x{display.height}"
     layout = layout_for(puzzle.discs, puzzle.pegs, display.size)
     if not isinstance(layout, Towers):
-        some = f", for the smallest {layout.shown}" * (layout.shown < puzzle.discs)
+        some = f", for the smallest {layout.shown}" if layout.shown < puzzle.discs else ""
         yield f"Note: the towers do not fit {size}, so each disc is shown as a cell{some}."
 
 
@@ -68,16 +73,10 @@ def _buttons(settings: Settings) -> Iterator[str]:
 def _hours(settings: Settings) -> Iterator[str]:
     hours = settings.hours
     if hours.in_use:
-        days = (f"{name} {_spans(hours.usual(day))}" for day, name in enumerate(WEEKDAYS))
+        days = (f"{name[:3].title()} {hours.usual(day)}" for day, name in enumerate(WEEKDAYS))
         yield f"Hours ({hours.zone or 'local time'}): {'; '.join(days)}."
-
-
-def _spans(hours: DayHours) -> str:
-    def clock(minutes: int) -> str:
-        hour, minute = divmod(minutes - MINUTES_A_DAY * (minutes > MINUTES_A_DAY), 60)
-        return f"{hour:02}:{minute:02}"
-
-    return ", ".join(f"{clock(a)}-{clock(b)}" for a, b in hours.spans) or "closed"
+    if hours.closed_dates:
+        yield f"Closed: {shorten(', '.join(map(str, hours.closed_dates)), 200)}."
 
 
 def _page(settings: Settings) -> Iterator[str]:
@@ -88,4 +87,18 @@ def _page(settings: Settings) -> Iterator[str]:
         try:
             read_token(web.token_file)
         except TokenError as error:
-            yield f"Note: {error} Unless the service can, the page stays off."
+            yield f"Note: {error} Unless the service can, the page's controls stay locked."
+
+
+def staff_summary(loaded: Loaded) -> Iterator[str]:
+    """Where the exhibit departs from its file."""
+    if fault := loaded.store_fault:
+        yield f"Note: {fault.message} {fault.remedy}"
+    for key, value, file_value in loaded.changes:
+        now, before = (json.dumps(each, ensure_ascii=False) for each in (value, file_value))
+        yield f"Staff have set {key} = {now}; the file gives {before}."
+    if loaded.changes:
+        yield "To go back to the file: `hanoi-pi ctl UNSET KEY`, or `hanoi-pi ctl UNSET ALL`."
+    if (until := loaded.closed_until) and until > time.time():
+        when = datetime.fromtimestamp(until, loaded.settings.hours.zone)
+        yield f"Staff have closed it until {when:%Y-%m-%d %H:%M}; `hanoi-pi ctl AUTO` ends that."

@@ -27,6 +27,7 @@ OWN_TYPES: dict[Any, tuple[Callable[[Any], Any], str]] = {
     tzinfo: (times.parse_zone, times.ZONE_FORM),
     Address: (lambda value: parse_address(str(value)), '"HOST:PORT"'),
 }
+MOST_LISTED = 12
 PLAIN_WORDS = {bool: "true or false", int: "a whole number", float: "a number", Path: "a path"}
 UNITS = re.compile(r"^(gpio|bcm)|%$", re.IGNORECASE)
 TRUTHS = {
@@ -87,7 +88,8 @@ def allowed(annotation: Any) -> str:
     shape = shapes[0]
     origin, arguments = get_origin(shape), get_args(shape)
     if choices := choices_of(shape):
-        return "one of " + ", ".join(map(written, choices))
+        listed = ", ".join(map(written, choices[:MOST_LISTED]))
+        return f"one of {listed}" + (" and the like" if len(choices) > MOST_LISTED else "")
     if listed_table(shape):
         return "tables, each under a heading in double brackets"
     if origin is tuple:

@@ -1,7 +1,9 @@
+import click
 import pytest
 from click.testing import CliRunner
 
 from hanoi_pi.cli.group import commands
+from hanoi_pi.config.source import SettingsSource
 
 
 def run(command, text, tmp_path):
@@ -35,3 +37,55 @@ def test_every_command_tells_all_the_mistakes(command, tmp_path):
     assert result.exit_code == 2
     assert "puzzle.discs" in result.stderr
     assert 'Did you mean "width"?' in result.stderr
+
+
+def test_set_outranks_the_file_even_where_that_is_wrong(tmp_path):
+    flags = "--set puzzle.discs=9 --set PUZZLE.discs=5 --set buttons.pegs=5,6,13"
+    result = run(f"check {flags}", "puzzle.discs = 0", tmp_path)
+    assert result.exit_code == 0
+    assert "5 discs" in result.stdout
+    assert "C on GPIO13" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("flag", "told"),
+    [
+        ("puzzle.discs=0", 'puzzle.discs: "0" is not allowed'),
+        ("puzzle.disks=5", 'puzzle.disks: no such key. Did you mean "discs"?'),
+        ("discs=5", "discs: write SECTION.KEY=VALUE"),
+        ("puzzle.discs", "puzzle.discs: write SECTION.KEY=VALUE"),
+        ("puzle.discs=5", 'puzle: no such section. Did you mean "puzzle"?'),
+        ("lamp.pin=17", "lamp.pin: GPIO17 is claimed"),
+    ],
+)
+def test_a_mistake_in_set_is_not_blamed_on_the_file(flag, told, tmp_path):
+    result = run(f"check --set {flag}", "puzzle.discs = 3\nlamp.pin = 4", tmp_path)
+    assert result.exit_code == 2
+    assert f"the command line: {told}" in result.stderr
+
+
+def test_check_shows_what_staff_have_changed_and_the_way_back(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    text = "puzzle.discs = 3\nhours.timezone = 'UTC'"
+    source = SettingsSource(None, state=tmp_path, text=text)
+    source.load()
+    source.change({"puzzle.discs": "5"})
+    source.close_until(4_102_444_800)
+    told = run("check", text, tmp_path).stdout
+    assert "Staff have set puzzle.discs = 5; the file gives 3." in told
+    assert "UNSET ALL" in told
+    assert "closed it until 2100-01-01 00:00" in told
+    assert "puzzle.discs" not in run("check", "puzzle.discs = 6", tmp_path).stdout
+    (tmp_path / "staff.json").write_text("{")
+    assert "it is damaged" in run("check", text, tmp_path).stdout
+
+
+def test_help_fits_a_screen_and_names_every_command():
+    lines = CliRunner().invoke(commands, ["--help"]).stdout.splitlines()
+    named = [line.split()[0] for line in lines if line.startswith("  ")]
+    context = click.Context(commands)
+    wanted = [
+        name for name in commands.list_commands(context) if commands.get_command(context, name)
+    ]
+    assert [name for name in named if name in wanted] == wanted
+    assert len(lines) <= 36

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from hanoi_pi.config.reading import load_settings
+from hanoi_pi.config.reading import load_settings, samples
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.drivers import driver_for, names
 from hanoi_pi.hardware.mapping import led_order
 from tests.support.rig import Rig
 
 CONFIGS = Path(__file__).parents[2] / "configs"
-SAMPLES = sorted(CONFIGS.glob("*.toml"))
+SAMPLES = list(samples().values())
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
