@@ -1,7 +1,7 @@
 """Ten years of visitor figures: the size of the file, and how fast it answers.
 
 The worst case for the format: every hour of every day has visits of every kind, and every day has
-every fault. Run with `python -m benchmarks.statistics_store`.
+every fault and games of ten sizes. Run with `python -m benchmarks.statistics_store`.
 """
 
 import statistics
@@ -31,6 +31,8 @@ def fill(path):
             batch.add(Hour(day, hour), BUSY_HOUR)
         for code in FaultCode:
             batch.add_fault(Hour(day, 12), code)
+        for discs in range(1, 11):
+            batch.add_visit(Hour(day, 12), Visit("game", "finished", discs, 9, 7, 30.0))
         write_batch(path, batch)
 
 

@@ -11,12 +11,13 @@ from hanoi_pi.cli.options import config_option, read_settings
 from hanoi_pi.config.places import stats_candidates
 from hanoi_pi.statistics.database import StatisticsError, is_missing
 from hanoi_pi.statistics.figures import Figures
-from hanoi_pi.statistics.reading import Summary, export_csv, read_summary
+from hanoi_pi.statistics.reading import GROUPINGS, Summary, export_csv, read_summary
 
-LISTED_DAYS = 31
+LISTED_ROWS = 31
+LABELS = {"day": "%Y-%m-%d %a", "week": "%Y-%m-%d %a", "month": "%Y-%m"}
 BAR_WIDTH = 40
 HEADINGS = (
-    *("Day", "Visits", "Shows", "Finished", "Games", "Won", "Helped", "Left"),
+    *("Visits", "Shows", "Finished", "Games", "Won", "Helped", "Left"),
     *("Time", "Faults", "Restarts"),
 )
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])
@@ -30,28 +31,38 @@ DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d"])
     "--csv",
     "target",
     type=click.Path(dir_okay=False, readable=False),
-    help="Write a row for each day to this file; - is standard output.",
+    help="Write the rows to this file; - is standard output.",
 )
-@click.option("--hourly", is_flag=True, help="With --csv: a row for each hour.")
+@click.option(
+    "--by",
+    type=click.Choice(GROUPINGS, case_sensitive=False),
+    help="What a row stands for. Default: a day. hour and discs need --csv.",
+)
+@click.option("--hourly", is_flag=True, help="The same as --by hour.")
 def stats(
     config: Path | None,
     since: datetime | None,
     until: datetime | None,
     target: str | None,
+    by: str | None,
     hourly: bool,
 ) -> None:
     """Print the visitor figures, or export them."""
     first, last = since.date() if since else date.min, until.date() if until else date.max
     if first > last:
         raise BadInput(f"--from {first} is after --to {last}; swap them.")
-    if hourly and target is None:
-        raise BadInput("--hourly shapes the export; add --csv FILE, or --csv - to see it here.")
+    if hourly and by not in (None, "hour"):
+        raise BadInput(f"--hourly and --by {by} disagree; keep one.")
+    by = "hour" if hourly else by or "day"
+    if by not in LABELS and target is None:
+        option = "--hourly" if hourly else f"--by {by}"
+        raise BadInput(f"{option} shapes the export; add --csv FILE, or --csv - to see it here.")
     path = _find(read_settings(config).stats.path)
     try:
         if target is None:
-            _print(path, first, last)
+            _print(path, first, last, by)
         else:
-            _export(export_csv(path, first, last, "hour" if hourly else "day"), target)
+            _export(export_csv(path, first, last, by), target)
     except StatisticsError as error:
         raise Failure(str(error)) from None
 
@@ -69,11 +80,14 @@ def _find(configured: Path | None) -> Path:
     return candidates[-1]
 
 
-def _print(path: Path, first: date, last: date) -> None:
+def _print(path: Path, first: date, last: date, by: str) -> None:
     summary = read_summary(path, first, last)
     if summary.days:
         click.echo(f"Visitor figures in {path}\n")
-        click.echo(_report(summary, LISTED_DAYS if first == date.min else None))
+        # The totals and the busy hours cover the whole summary, however few rows are listed.
+        periods = _periods(summary, by, LISTED_ROWS if first == date.min else None)
+        parts = (periods, _totals(summary), _discs(summary), _busy_hours(summary.visits_by_hour))
+        click.echo("\n\n".join(filter(None, map("\n".join, parts))))
     elif (first, last) == (date.min, date.max):
         click.echo("No visitor figures yet.")
     else:
@@ -102,22 +116,30 @@ def _is_database(path: Path) -> bool:
         return file.read(15) == b"SQLite format 3"
 
 
-def _report(summary: Summary, most_days: int | None) -> str:
-    """The totals and the busy hours cover the whole summary, however few days are listed."""
-    parts = (_days(summary, most_days), _totals(summary), _busy_hours(summary.visits_by_hour))
-    return "\n\n".join(filter(None, map("\n".join, parts)))
+def _periods(summary: Summary, by: str, most: int | None) -> Iterator[str]:
+    periods = list(summary.by(by).items())
+    listed = periods[-most:] if most else periods
+    rows = [_row(first.strftime(LABELS[by]), sums) for first, sums in listed]
+    whole = f"1 {by}" if len(periods) == 1 else f"All {len(periods):,} {by}s"
+    yield from _table([(by.title(), *HEADINGS), *rows, _row(whole, summary.total)])
+    if len(listed) < len(periods):
+        yield f"The last {len(listed)} {by}s are listed; --from {periods[0][0]} lists them all."
 
 
-def _days(summary: Summary, most: int | None) -> Iterator[str]:
-    days = list(summary.days.items())
-    listed = days[-most:] if most else days
-    rows = [HEADINGS, *(_row(f"{day} {day:%a}", sums) for day, sums in listed)]
-    rows.append(_row("1 day" if len(days) == 1 else f"All {len(days):,} days", summary.total))
+def _discs(summary: Summary) -> Iterator[str]:
+    if summary.by_discs:
+        rows = [
+            (str(discs), *(f"{count:,}" for count in games))
+            for discs, games in (*summary.by_discs.items(), ("Unrecorded", summary.without_discs))
+            if games.played
+        ]
+        yield from _table([("Discs", "Games", "Won", "Perfect"), *rows])
+
+
+def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for label, *cells in rows:
         yield "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-    if len(listed) < len(days):
-        yield f"The last {len(listed)} days are listed; --from {days[0][0]} lists them all."
 
 
 def _row(label: str, sums: Figures) -> tuple[str, ...]:

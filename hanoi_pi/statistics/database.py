@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from hanoi_pi.statistics.figures import Batch, Figures
+from hanoi_pi.statistics.figures import Batch, Figures, Games
 
 APPLICATION_ID = int.from_bytes(b"HnPi")
 FORMAT_VERSION = 1
@@ -43,6 +43,21 @@ SCHEMA = (
 ) WITHOUT ROWID""",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+# Any write adds this table. The format's number stays, since a release that does not know the
+# table works on beside it: after a rollback, its games are merely those with no discs recorded.
+GAMES_TABLE = """CREATE TABLE IF NOT EXISTS games (
+    day TEXT NOT NULL,
+    discs INTEGER NOT NULL,
+    played INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    perfect INTEGER NOT NULL,
+    PRIMARY KEY (day, discs)
+) WITHOUT ROWID"""
+
+ADD_GAMES = (
+    "INSERT INTO games VALUES (?, ?, ?, ?, ?) ON CONFLICT (day, discs) DO UPDATE SET "
+    + ", ".join(f"{name} = {name} + excluded.{name}" for name in Games._fields)
 )
 ADD_HOUR = (
     f"INSERT INTO hours (day, hour, {', '.join(Figures._fields)}) "
@@ -86,8 +101,16 @@ def opened(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
 def write_batch(path: Path, batch: Batch, *, verify: bool = False) -> None:
     """All of the batch or none of it. `verify` first reads the whole file for damage."""
     with opened(path, write=True) as database:
-        if verify and database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            raise DamagedError(path, "it fails SQLite's integrity check")
+        if verify:
+            check_integrity(database, path)
+        database.execute(GAMES_TABLE)
+        database.executemany(
+            ADD_GAMES,
+            (
+                (hour.day.isoformat(), discs, *(times * each for each in game))
+                for (hour, discs, game), times in batch.games.items()
+            ),
+        )
         database.executemany(
             ADD_HOUR,
             ((day.isoformat(), hour, *figures) for (day, hour), figures in batch.hours.items()),
@@ -96,6 +119,22 @@ def write_batch(path: Path, batch: Batch, *, verify: bool = False) -> None:
             ADD_FAULT,
             ((hour.day.isoformat(), code, times) for (hour, code), times in batch.faults.items()),
         )
+
+
+def check_integrity(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise DamagedError(path, "it fails SQLite's integrity check")
+
+
+def snapshot(path: Path, target: Path) -> None:
+    """A copy of one moment, though the exhibit is writing. The target keeps its permissions."""
+    with opened(path, write=False) as database:
+        content = database.serialize()
+    try:
+        target.write_bytes(content)
+    except OSError as error:
+        message = f"The visitor figures cannot be copied to {target} ({error.strerror})."
+        raise StatisticsError(message, "Free some space there.") from error
 
 
 def set_aside(path: Path) -> Path:

@@ -74,6 +74,14 @@ def figures_of(visit: Visit) -> Figures:
     )
 
 
+class Games(NamedTuple):
+    """The games with one number of discs."""
+
+    played: int = 0
+    won: int = 0
+    perfect: int = 0
+
+
 class Hour(NamedTuple):
     """An hour on the museum's own clock."""
 
@@ -87,10 +95,18 @@ class Batch:
 
     hours: dict[Hour, Figures] = field(default_factory=dict)
     faults: Counter[tuple[Hour, str]] = field(default_factory=Counter)
+    games: Counter[tuple[Hour, int, Games]] = field(default_factory=Counter)
+    """How many games had these discs, and ended so."""
 
     def add(self, hour: Hour, figures: Figures) -> None:
         hour = self._slot(hour)
         self.hours[hour] = self.hours.get(hour, Figures()).plus(figures)
+
+    def add_visit(self, hour: Hour, visit: Visit) -> None:
+        self.add(hour, figures := figures_of(visit))
+        if figures.games:
+            game = Games(1, figures.games_won, figures.games_perfect)
+            self.games[self._slot(hour), visit.discs, game] += 1
 
     def add_fault(self, hour: Hour, code: str) -> None:
         self.add(hour, Figures(faults=1))
@@ -101,6 +117,8 @@ class Batch:
             self.add(hour, figures)
         for (hour, code), count in later.faults.items():
             self.faults[self._slot(hour), code] += count
+        for (hour, discs, game), count in later.games.items():
+            self.games[self._slot(hour), discs, game] += count
 
     def _slot(self, hour: Hour) -> Hour:
         if hour in self.hours or len(self.hours) < MAX_HOURS:

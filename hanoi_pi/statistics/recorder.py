@@ -10,7 +10,7 @@ from pathlib import Path
 from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.statistics.database import DamagedError, StatisticsError, set_aside, write_batch
-from hanoi_pi.statistics.figures import Batch, Figures, Hour, figures_of
+from hanoi_pi.statistics.figures import Batch, Figures, Hour
 
 GAP_SECONDS = 1.0
 SUSTAINED_GAP_SECONDS = 15.0
@@ -66,10 +66,14 @@ class Recorder:
             self._news.notify()
 
     def visit(self, visit: Visit, at: float) -> None:
-        self._count(figures_of(visit), at)
+        with self._news:
+            self._pending.add_visit(self._hour(at), visit)
+            self._news.notify()
 
     def started(self, at: float) -> None:
-        self._count(Figures(restarts=1), at)
+        with self._news:
+            self._pending.add(self._hour(at), Figures(restarts=1))
+            self._news.notify()
 
     def fault(self, code: str, at: float) -> None:
         with self._news:
@@ -104,11 +108,6 @@ class Recorder:
             self.flush()
         if self._thread.is_alive() or self._pending.hours:
             log.warning("The latest visitor figures could not be written to %s.", self._path)
-
-    def _count(self, figures: Figures, at: float) -> None:
-        with self._news:
-            self._pending.add(self._hour(at), figures)
-            self._news.notify()
 
     def _hour(self, at: float) -> Hour:
         try:

@@ -5,8 +5,9 @@ from click.testing import CliRunner
 
 from hanoi_pi.cli.group import commands
 from hanoi_pi.config import places
+from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.statistics.recorder import Recorder
-from tests.statistics.samples import NOON, SHOW, format_1_file, run_sql
+from tests.statistics.samples import NOON, SHOW, format_1_file, released_file, run_sql
 
 HEADER = (
     "visits,shows_started,shows_finished,games_played,games_won,games_helped,games_abandoned,"
@@ -81,6 +82,25 @@ def test_csv_by_the_hour_for_some_days(stats, path):
     )
 
 
+def test_weeks_months_and_discs(stats, path):
+    books = Recorder(released_file(path), UTC, pytest.fail)
+    books.visit(Visit("game", "finished", 3, 9, 7, 20), NOON + 2 * 86_400)
+    books.close()
+
+    def visits(by):
+        lines = stats("--csv", "-", "--by", by).stdout_bytes.decode("utf-8-sig").splitlines()
+        return [",".join(line.split(",")[:2]) for line in lines]
+
+    assert visits("week") == ["week,visits", "2026-04-20,6", "2026-04-27,12", "2026-05-04,1"]
+    assert visits("month") == ["month,visits", "2026-04-01,12", "2026-05-01,7"]
+    assert stats("--csv", "-", "--by", "discs").stdout.split()[1:] == ["3,1,1,0", ",12,6,3"]
+    weeks = stats("--by", "week").stdout
+    assert "2026-04-27 Mon      12" in weeks
+    assert "All 3 weeks         19" in weeks
+    assert "3               1    1        0\nUnrecorded     12    6        3\n" in weeks
+    assert "\n2026-04           12" in stats("--by", "month").stdout
+
+
 def test_text_put_in_the_file_by_hand_cannot_become_a_formula(stats, path):
     run_sql(format_1_file(path), "UPDATE hours SET hour = '=A1', faults = '=A1' WHERE hour = 12")
     result = stats("--csv", "-", "--hourly")
@@ -137,6 +157,8 @@ def test_the_export_never_overwrites_the_database(stats, path):
     [
         (["--from", "2026-05-03", "--to", "2026-05-02"], 2, "swap"),
         (["--from", "yesterday"], 2, "--from"),
+        (["--by", "discs"], 2, "add --csv"),
+        (["--by", "week", "--hourly"], 2, "disagree"),
         (["--hourly"], 2, "add --csv"),
         (["--csv", "no/such/folder/out.csv"], 1, "Cannot write"),
     ],

@@ -19,3 +19,9 @@ def run_sql(path, script):
 
 def format_1_file(path):
     return run_sql(path, Path(__file__).with_name("format-1.sql").read_text())
+
+
+def released_file(path):
+    """Written by commit ed202d8 as it ran three short days. Never write it again."""
+    path.write_bytes(Path(__file__).with_name("released.sqlite3").read_bytes())
+    return path

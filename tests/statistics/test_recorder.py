@@ -108,7 +108,8 @@ def test_a_file_of_format_1_is_read_and_added_to(path):
 
 def test_a_new_file_has_format_1(path, tmp_path):
     def format_of(file):
-        queries = ("PRAGMA user_version", "PRAGMA application_id", "SELECT sql FROM sqlite_master")
+        tables = "SELECT sql FROM sqlite_master WHERE name != 'games'"
+        queries = ("PRAGMA user_version", "PRAGMA application_id", tables)
         with closing(sqlite3.connect(file)) as opened:
             return [opened.execute(query).fetchall() for query in queries]
 
