@@ -1,5 +1,7 @@
 """The Pi's header, and what each model has on it. Pins are BCM numbers unless said otherwise."""
 
+import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -21,11 +23,12 @@ ANY_40_PIN_REVISION = 0xC03111
 
 def board_model(root: Path = Path("/")) -> str:
     """Such as "Raspberry Pi 5 Model B Rev 1.0"; empty on any other computer."""
-    try:
-        model = (root / "proc/device-tree/model").read_text(errors="replace").strip("\0\n")
-    except OSError:
-        return ""
-    return model if model.startswith("Raspberry Pi") else ""
+    for source in ("proc/device-tree/model", "proc/cpuinfo"):
+        with suppress(OSError):
+            text = (root / source).read_text(errors="replace")
+            if model := re.search(r"Raspberry Pi[^\0\n]*", text):
+                return model[0]
+    return ""
 
 
 def is_pi5(model: str) -> bool:

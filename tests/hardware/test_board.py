@@ -39,6 +39,12 @@ def lay_out(root, model, files):
     return root
 
 
+def test_the_model_is_found_without_a_device_tree(tmp_path):
+    assert pinout.board_model(tmp_path) == ""
+    lay_out(tmp_path, "", {"proc/cpuinfo": f"Revision\t: c04170\nModel\t\t: {PI5}\n"})
+    assert pinout.board_model(tmp_path) == PI5
+
+
 OLDER = {"dev/ttyS0": "", "dev/ttyAMA0": "", "dev/serial0": "->ttyS0"}
 NEWER = {"dev/ttyAMA10": "", "dev/serial0": "->ttyAMA10", "proc/cmdline": "console=ttyAMA10,115200"}
 
