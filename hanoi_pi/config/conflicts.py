@@ -29,6 +29,7 @@ def check(
     """Nothing that rests on an `unread` key is told. A `look` that still holds saves making one."""
     found = [*_puzzle(settings), *_play(settings)]
     found += display_check.conflicts(settings.display, vars(settings.emulator), emulated)
+    found += settings.buttons.conflicts(settings.puzzle.pegs, emulated)
     found += _pins(settings)
     if not emulated:
         found += _connections(settings)
@@ -66,11 +67,9 @@ def _puzzle(settings: Settings) -> Iterator[Conflict]:
 
 
 def _play(settings: Settings) -> Iterator[Conflict]:
-    puzzle, pins = settings.puzzle, settings.buttons.peg_pins
-    if pins and len(pins) != puzzle.pegs:
-        message = f"it names {len(pins)} pins for {puzzle.pegs} pegs; give each peg one."
-        yield message, ("buttons.peg_pins", "puzzle.pegs")
-    if (pins or settings.play.one_button) and puzzle.discs > (limit := play.max_discs(puzzle.pegs)):
+    puzzle = settings.puzzle
+    has_game = len(settings.buttons.names) > 1 or settings.play.one_button
+    if has_game and puzzle.discs > (limit := play.max_discs(puzzle.pegs)):
         message = f"a game on {puzzle.pegs} pegs has at most {limit} discs."
         yield message, ("puzzle.discs", "puzzle.pegs")
 

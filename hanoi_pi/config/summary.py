@@ -65,8 +65,9 @@ def _idle_keys(settings: Settings) -> Iterator[str]:
 
 
 def _buttons(settings: Settings) -> Iterator[str]:
-    pins = settings.buttons.pins | {"lamp": settings.lamp.pin, "buzzer": settings.buzzer.pin}
-    named = (f"{name} on GPIO{pin}" for name, pin in pins.items() if pin is not None)
+    buttons, outputs = settings.buttons, {"lamp": settings.lamp.pin, "buzzer": settings.buzzer.pin}
+    named = [f"{name} on {buttons.describe(name)}" for name in buttons.names]
+    named += [f"{name} on GPIO{pin}" for name, pin in outputs.items() if pin is not None]
     yield f"Pins: {', '.join(named)}."
 
 

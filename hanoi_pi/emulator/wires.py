@@ -1,7 +1,7 @@
 """An emulated exhibit's wires, and the workbench from which a developer meddles with them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
 from time import monotonic
@@ -9,12 +9,12 @@ from typing import Any
 
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
-from hanoi_pi.emulator.mock_pins import WiredFactory
+from hanoi_pi.emulator.mock_pins import MockButtons
 from hanoi_pi.emulator.models import Cable
 from hanoi_pi.emulator.panels import Panel
 from hanoi_pi.emulator.workbench import Readings
 from hanoi_pi.hardware.driver import Driver
-from hanoi_pi.hardware.interfaces import Wires
+from hanoi_pi.hardware.interfaces import ButtonSet, EdgeListener, Wires
 from hanoi_pi.scenes.view import View
 
 SHORTEST_PRESS_SECONDS = 0.04
@@ -40,8 +40,8 @@ class EmulatedWires(Wires):
         self._settings, self.real_time = settings, clock is None
         self._now = clock.now if clock else monotonic
         self._later = clock.later if clock else _later
-        self._factory = WiredFactory(self._now)
-        self._pins = {name: self._factory.pin(pin) for name, pin in settings.buttons.pins.items()}
+        self._buttons = MockButtons(settings.buttons, self._now)
+        self._factory = self._buttons.factory
         self._lock = threading.RLock()
         self._held_since: dict[str, float] = {}
         self._chattering: set[str] = set()
@@ -58,14 +58,8 @@ class EmulatedWires(Wires):
                 self.cable.receive = lambda transfer: None
                 self.cable = Cable(self._receive, self.cable.unplugged)
             self.panel, self._settings = Panel(wiring, self.panel), settings
-            pins = {name: self._factory.pin(pin) for name, pin in settings.buttons.pins.items()}
-            for pin in set(self._pins.values()) - set(pins.values()):
-                pin.ground(False)
-            self._pins = pins
-            self._jammed &= set(self._pins)
-            self.unplug("buttons", "buttons" in self._unplugged)
-            for button in self._pins:
-                self._drive(button)
+            self._buttons.rewire(settings.buttons)
+            self._jammed &= set(self.buttons)
 
     def admit(self, driver: Driver) -> Driver:
         return driver
@@ -79,9 +73,12 @@ class EmulatedWires(Wires):
     def pin_factory(self) -> Any:
         return self._factory
 
+    def keyboard(self, device: str, keys: Mapping[str, str], listener: EdgeListener) -> ButtonSet:
+        return self._buttons.keyboard(keys, listener)
+
     @property
     def buttons(self) -> Sequence[str]:
-        return tuple(self._pins)
+        return self._settings.buttons.names
 
     @property
     def can_scramble(self) -> bool:
@@ -127,8 +124,7 @@ class EmulatedWires(Wires):
                 self._unplugged | {device} if unplugged else self._unplugged - {device}
             )
             self.cable.unplugged = "display" in self._unplugged
-            names = {pin.info.name for pin in self._pins.values()}
-            self._factory.unplugged = names if "buttons" in self._unplugged else set()
+            self._buttons.unplug("buttons" in self._unplugged)
             if device == "display" and unplugged:
                 self.panel.lose_power()
 
@@ -157,5 +153,4 @@ class EmulatedWires(Wires):
                 self._chattering.discard(button)
 
     def _drive(self, button: str, chatter: bool = False) -> None:
-        if pin := self._pins.get(button):
-            pin.ground(chatter or button in self._held_since or button in self._jammed)
+        self._buttons.drive(button, chatter or button in self._held_since or button in self._jammed)

@@ -6,16 +6,25 @@ gpiozero's `bounce_time` means something else in each pin factory, so the filter
 from dataclasses import dataclass, replace
 from math import inf
 
-PRESS_SECONDS = 0.005
 RELEASE_SECONDS = 0.03
-STUCK_FROM_START_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    stuck_seconds: float
+    stuck_from_start_seconds: float = 5.0
+    press_seconds: float = 0.005
+
+
+# A motion sensor is on while it warms up, and then for as long as a crowd stays.
+SENSOR = Limits(stuck_seconds=6 * 3600, stuck_from_start_seconds=inf)
 
 
 @dataclass(frozen=True)
 class Contact:
-    stuck_seconds: float
+    limits: Limits
     closed: bool = False
-    """The level on the wire."""
+    """Whether the wire says "pressed"."""
     since: float = 0.0
     pressed: bool = False
     """The level after filtering."""
@@ -26,7 +35,7 @@ class Contact:
     def settles_at(self) -> float:
         if self.closed == self.pressed:
             return inf
-        return self.since + (PRESS_SECONDS if self.closed else RELEASE_SECONDS)
+        return self.since + (self.limits.press_seconds if self.closed else RELEASE_SECONDS)
 
     @property
     def deadline(self) -> float:
@@ -37,10 +46,10 @@ class Contact:
         return self.closed and not self.pressed and opened < self.settles_at
 
 
-def connected(closed: bool, now: float, stuck_seconds: float) -> Contact:
+def connected(closed: bool, now: float, limits: Limits) -> Contact:
     """A button found already down was pressed by no visitor."""
-    stuck_at = now + min(STUCK_FROM_START_SECONDS, stuck_seconds) if closed else inf
-    return Contact(stuck_seconds, closed, now, pressed=closed, stuck_at=stuck_at)
+    stuck_at = now + min(limits.stuck_from_start_seconds, limits.stuck_seconds) if closed else inf
+    return Contact(limits, closed, now, pressed=closed, stuck_at=stuck_at)
 
 
 def settle(contact: Contact, now: float) -> tuple[Contact, bool]:
@@ -48,7 +57,7 @@ def settle(contact: Contact, now: float) -> tuple[Contact, bool]:
     counted = False
     if contact.settles_at <= now:
         counted = contact.closed
-        stuck_at = contact.since + contact.stuck_seconds if counted else inf
+        stuck_at = contact.since + contact.limits.stuck_seconds if counted else inf
         contact = replace(contact, pressed=contact.closed, stuck_at=stuck_at, stuck=False)
     if contact.stuck_at <= now:
         contact = replace(contact, stuck_at=inf, stuck=True)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,14 @@ class Device:
 
     def close(self) -> None:
         """Leaves the device dark, silent and free for others."""
+        raise NotImplementedError
+
+
+class ButtonSet(Device):
+    levels_at_opening: dict[str, bool]
+
+    def levels(self) -> dict[str, bool]:
+        """Which buttons are down at this moment."""
         raise NotImplementedError
 
 
@@ -81,4 +89,8 @@ class Wires(Buses):
 
     def pin_factory(self) -> Any:
         """A gpiozero pin factory."""
+        raise NotImplementedError
+
+    def keyboard(self, device: str, keys: Mapping[str, str], listener: EdgeListener) -> ButtonSet:
+        """The buttons that are keys of a USB device."""
         raise NotImplementedError

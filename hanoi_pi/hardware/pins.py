@@ -1,9 +1,10 @@
 """The buttons, the lamp and the buzzer, through gpiozero."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from hanoi_pi.hardware.interfaces import Device, DeviceError, EdgeListener, Wires
+from hanoi_pi.hardware.interfaces import ButtonSet, Device, DeviceError, EdgeListener, Wires
+from hanoi_pi.hardware.pin_settings import ButtonSettings
 
 # An older time stamp means that the kernel stamps edges on another clock than gpiozero reads.
 OLDEST_EDGE_SECONDS = 60.0
@@ -28,14 +29,17 @@ def _explained(pin: int, user: str) -> Iterator[None]:
 class Button:
     """An InputDevice, since gpiozero's Button drops each edge's time and runs a polling thread."""
 
-    def __init__(self, name: str, pin: int, wires: Wires, listener: EdgeListener) -> None:
+    def __init__(
+        self, name: str, pin: int, wiring: str, wires: Wires, listener: EdgeListener
+    ) -> None:
         self._name, self._pin, self._listener = name, pin, listener
+        self._pressed_is_high = wiring != "to-ground"
         self._factory = wires.pin_factory()
         from gpiozero import InputDevice
 
         with _explained(pin, f"{name} button"), ExitStack() as undo:
             self._device = undo.enter_context(
-                InputDevice(pin, pull_up=True, pin_factory=self._factory)
+                InputDevice(pin, pull_up=wiring != "active-high", pin_factory=self._factory)
             )
             self._device.pin.edges = "both"
             self._device.pin.when_changed = self._changed
@@ -44,7 +48,7 @@ class Button:
     @property
     def closed(self) -> bool:
         with _explained(self._pin, f"{self._name} button"):
-            return bool(self._device.value)
+            return bool(self._device.pin.state) == self._pressed_is_high
 
     def close(self) -> None:
         with self._device:
@@ -54,21 +58,21 @@ class Button:
         # One exception here would end lgpio's only notification thread for good.
         with suppress(Exception):
             age = self._factory.ticks_diff(self._factory.ticks(), ticks)
-            self._listener(self._name, not level, age if 0 <= age < OLDEST_EDGE_SECONDS else 0.0)
+            closed = bool(level) == self._pressed_is_high
+            self._listener(self._name, closed, age if 0 <= age < OLDEST_EDGE_SECONDS else 0.0)
 
 
-class Buttons(Device):
-    def __init__(self, pins: Mapping[str, int], wires: Wires, listener: EdgeListener) -> None:
+class Buttons(ButtonSet):
+    def __init__(self, settings: ButtonSettings, wires: Wires, listener: EdgeListener) -> None:
         self._buttons: dict[str, Button] = {}
         with ExitStack() as undo:
-            for name, pin in pins.items():
-                self._buttons[name] = Button(name, pin, wires, listener)
+            for name, pin in settings.pins.items():
+                self._buttons[name] = Button(name, pin, settings.wiring(name), wires, listener)
                 undo.callback(self._buttons[name].close)
             self.levels_at_opening = self.levels()
             self._release = undo.pop_all()
 
     def levels(self) -> dict[str, bool]:
-        """Which buttons are closed at this moment."""
         return {name: button.closed for name, button in self._buttons.items()}
 
     def close(self) -> None:

@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from hanoi_pi.hardware.interfaces import DeviceError
+from hanoi_pi.hardware.pin_settings import ButtonSettings
 from hanoi_pi.hardware.pinout import HEADER_UARTS, board_model, header_uart, is_pi5
 from hanoi_pi.hardware.pins import Button
 from hanoi_pi.hardware.real_wires import RealWires
@@ -37,9 +38,10 @@ def has_module(name: str) -> bool:
     return importlib.util.find_spec(name) is not None
 
 
-def read_buttons(pins: Mapping[str, int]) -> Reading:
+def read_buttons(buttons: ButtonSettings) -> Reading:
     """In a process of its own: lgpio litters the working directory, and a wrong build crashes."""
-    command = [sys.executable, "-m", __name__, json.dumps(dict(pins))]
+    pins = {name: (pin, buttons.wiring(name)) for name, pin in buttons.pins.items()}
+    command = [sys.executable, "-m", __name__, json.dumps(pins)]
     place = MEMORY_FOLDER if os.access(MEMORY_FOLDER, os.W_OK) else None
     with tempfile.TemporaryDirectory(dir=place) as folder:
         try:
@@ -53,15 +55,15 @@ def read_buttons(pins: Mapping[str, int]) -> Reading:
     return Reading(**json.loads(done.stdout.splitlines()[-1]))
 
 
-def _read_here(pins: Mapping[str, int]) -> Reading:
+def _read_here(pins: Mapping[str, tuple[int, str]]) -> Reading:
     wires = RealWires()
     try:
         reading = Reading(type(wires.pin_factory()).__module__.rpartition(".")[2])
     except DeviceError as error:
         return Reading(problem=error.message)
-    for name, pin in pins.items():
+    for name, (pin, wiring) in pins.items():
         try:
-            with closing(Button(name, pin, wires, lambda *edge: None)) as button:
+            with closing(Button(name, pin, wiring, wires, lambda *edge: None)) as button:
                 reading.pressed[name] = button.closed
         except DeviceError as error:
             reading.refused[name] = error.message

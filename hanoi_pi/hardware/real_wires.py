@@ -2,10 +2,12 @@
 
 import os
 import struct
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hanoi_pi.hardware.interfaces import ON_A_LAPTOP, DeviceError, Wires
+from hanoi_pi.hardware.interfaces import ON_A_LAPTOP, ButtonSet, DeviceError, EdgeListener, Wires
+from hanoi_pi.hardware.keys import Keyboard
 
 # The GPIO chip behind the header, on a Pi 5, a Pi 4 and older Pis. Its number varies by kernel.
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
@@ -29,6 +31,9 @@ class RealWires(Wires):
                     f"Run `sudo apt install python3-lgpio`, or the installer. {ON_A_LAPTOP}",
                 ) from error
         return self._factory
+
+    def keyboard(self, device: str, keys: Mapping[str, str], listener: EdgeListener) -> ButtonSet:
+        return Keyboard(device, keys, listener)
 
 
 def chip_label(node: Path) -> str:

@@ -112,7 +112,7 @@ def _setup(backend: Backend) -> str:
             "title": settings.show.title,
             "driver": settings.display.driver,
             "discs": settings.puzzle.discs,
-            "buttons": list(workbench.buttons if workbench else settings.buttons.pins),
+            "buttons": list(workbench.buttons if workbench else settings.buttons.names),
             "locked": settings.web.token_file is not None,
             "workbench": workbench
             and {"devices": list(workbench.devices), "canScramble": workbench.can_scramble},

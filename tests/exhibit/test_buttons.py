@@ -1,7 +1,8 @@
 import pytest
 
+from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.exhibit import button_filter
-from tests.support.rig import Rig
+from tests.support.rig import Rig, settings_from
 
 
 def pulse(rig, *seconds):
@@ -93,8 +94,111 @@ def test_a_button_found_down_is_no_press_and_is_soon_a_fault():
     assert (rig.faults, rig.loop.vitals().presses) == (["button-stuck"], 0)
 
 
+KINDS = {
+    "normally closed": 'start_wiring = "normally-closed"\npeg_pins = [5, 6, 13]',
+    "touch pads": 'peg_wiring = "active-high"\nstart_wiring = "active-high"\npegs = [5, 6, 13]',
+    "keys": 'device = "/dev/input/x"\nstart_key = "KEY_SPACE"\npeg_keys = ["KEY_1", "key_2", 3]',
+    "a pin and keys": 'peg_keys = ["BTN_TRIGGER", "BTN_THUMB", "CODE_300"]',
+    "both": 'start_pin = 4\nstart_key = "KEY_ENTER"\npeg_keys = [1, 2, 3]\npegs = [5, 6, 13]',
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_button_rests_quietly_and_plays_a_game(kind):
+    rig = Rig(f"puzzle.discs = 1\n[buttons]\n{KINDS[kind]}")
+    rig.wait(70)
+    assert (rig.mode, rig.faults) == ("attract", [])
+    rig.wires.hold("A", True)
+    rig.wait(0.01)
+    assert rig.mode == "play"
+    assert rig.status["buttons"] == {"start": False, "A": True, "B": False, "C": False}
+    rig.wires.hold("A", False)
+    rig.wires.unplug("buttons", True)
+    rig.wait(2)
+    assert rig.faults == ["buttons"]
+    rig.wires.unplug("buttons", False)
+    rig.wait(2)
+    rig.wires.bounce("C")
+    rig.wait(1)
+    assert (rig.mode, rig.faults, rig.loop.vitals().presses) == ("finale", [], 2)
+
+
+@pytest.mark.parametrize(
+    ("wiring", "pull", "at_rest"),
+    [("to-ground", "up", 1), ("normally-closed", "up", 0), ("active-high", "down", 0)],
+)
+def test_each_wiring_has_its_pull_and_its_level(wiring, pull, at_rest):
+    rig = Rig(f"buttons.start_wiring = '{wiring}'")
+    pin = rig.wires.pin_factory().pin(17)
+    assert (pin.pull, pin.state) == (pull, at_rest)
+    pulse(rig, 0.004, 1)
+    assert (rig.mode, rig.status["noise"]) == ("attract", 1)
+    pin.force(not at_rest)
+    rig.wait(0.006)
+    assert rig.mode == "show"
+
+
+def test_a_sensor_is_stuck_only_after_hours_even_if_it_is_on_from_the_start():
+    rig = Rig("buttons.start_wiring = 'active-high'\nshow.attract = 'still'")
+    rig.wires.unplug("buttons", True)
+    rig.wait(2)
+    rig.wires.jam("start", True)
+    rig.wires.unplug("buttons", False)
+    rig.wait(600)
+    assert (rig.faults, rig.loop.vitals().presses) == ([], 0)
+    rig.clock.time += 6 * 3600
+    rig.wait(1)
+    assert rig.faults == ["button-stuck"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "named", "remedy"),
+    [
+        ("start_wiring = 'normally-closed'", "(GPIO17 normally-closed)", "broken wire"),
+        ("start_key = 'KEY_SPACE'", "(KEY_SPACE)", "NO terminal"),
+    ],
+)
+def test_a_stuck_button_gets_the_remedy_of_its_kind(setting, named, remedy):
+    rig = Rig(f"buttons.{setting}")
+    rig.wires.jam("start", True)
+    rig.wait(61)
+    (fault,) = rig.status["faults"]
+    assert named in fault["message"]
+    assert remedy in fault["remedy"]
+
+
+def test_a_key_that_is_up_again_at_once_counts():
+    rig = Rig("buttons.start_key = 'KEY_PAGEDOWN'")
+    rig.wires.jam("start", True)
+    rig.wires.jam("start", False)
+    rig.wait(0)
+    assert (rig.mode, rig.status["noise"]) == ("show", 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("start_pin = 3\nstart_wiring = 'active-high'", "pulls GPIO3 up"),
+        ("start_key = 'KEY_SPACE'", "needs device"),
+        ("device = '/dev/input/x'", "add start_key"),
+        ("device = 'x'\npeg_keys = ['KEY_1', 'KEY_2']", "2 keys for 3 pegs"),
+        ("device = 'x'\nstart_key = 'KEY_1'\npeg_keys = [1, 2, 3]", "KEY_1 is given to two"),
+        ("device = 'x'\nstart_key = ' '", "KEY_SPACE"),
+    ],
+)
+def test_buttons_that_cannot_work_are_a_settings_error(settings, cause):
+    with pytest.raises(SettingsError, match=cause):
+        settings_from(f"[buttons]\n{settings}", emulated=False)
+
+
+def test_a_start_key_frees_the_default_pin():
+    assert settings_from("buttons.start_key = 'KEY_SPACE'\nlamp.pin = 17").buttons.pins == {}
+
+
 def test_a_flicker_does_not_free_a_stuck_button():
-    contact, _ = button_filter.settle(button_filter.connected(True, 0, 60), 10)
+    contact, _ = button_filter.settle(
+        button_filter.connected(True, 0, button_filter.Limits(60)), 10
+    )
     contact, _ = button_filter.edge(contact, False, 11)
     contact, _ = button_filter.edge(contact, True, 11.01)
     contact, counted = button_filter.settle(contact, 12)

@@ -110,7 +110,7 @@ def check_pins(pi: Pi) -> Iterator[Finding]:
     may_use = ok("gpio-chip", f"The user {pi.account.name} may use the header's chip, {chip}.")
     yield _permission(pi, "gpio-chip", chip, "gpio") or may_use
     if not pi.running:
-        yield from _probed(pi, probe.read_buttons(pi.settings.buttons.pins))
+        yield from _probed(pi, probe.read_buttons(pi.settings.buttons))
 
 
 def _probed(pi: Pi, reading: probe.Reading) -> Iterator[Finding]:
