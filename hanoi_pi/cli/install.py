@@ -29,7 +29,7 @@ def _installer(command: str) -> Iterator[None]:
     "--wheels",
     type=click.Path(path_type=Path),
     metavar="FOLDER",
-    help="Take Python packages only from here, with no network.",
+    help="Take Python packages only from here, with no network, and install its plug-ins.",
 )
 @dry_run_option
 def install(config: Path | None, wheels: Path | None, dry_run: bool) -> None:

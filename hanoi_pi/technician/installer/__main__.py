@@ -17,7 +17,7 @@ def main(arguments: list[str], machine: Machine, release: Path) -> int:
     )
     add = parser.add_argument
     add("--config", type=Path, metavar="FILE", help="settings to copy to the boot partition")
-    add("--wheels", type=Path, metavar="FOLDER", help="take Python packages only from here")
+    add("--wheels", type=Path, metavar="FOLDER", help="take plug-ins and packages only from here")
     add("--dry-run", action="store_true", help="show the changes, and make none")
     add("--go-on-from", type=int, help=argparse.SUPPRESS)
     options, say = parser.parse_args(arguments), partial(print, flush=True)

@@ -34,7 +34,8 @@ def plan_install(
     if not in_use:
         steps += releases.build_steps(machine, release, wheels)
         steps.append(_hand_over(machine, release, config, wheels, first=len(steps) + 2))
-        if not foresee or (wheels and releases.wheel_in(wheels)):
+        # This version cannot speak for another, nor for a plug-in that it lacks.
+        if not foresee or (wheels and (releases.wheel_in(wheels) or releases.plugins_in(wheels))):
             return Plan(steps)
     from hanoi_pi.technician.installer.switch import plan_switch
 

@@ -4,9 +4,11 @@ What is installed is the copy of hanoi-pi that is running, or a wheel that was h
 one fetched by name.
 """
 
+import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import metadata
@@ -28,6 +30,9 @@ PACKAGE = Path(hanoi_pi.__file__).resolve().parent
 IN_CHECKOUT = not (PACKAGE / "shipped").is_dir()
 SHIPPED = PACKAGE.parent if IN_CHECKOUT else PACKAGE / "shipped"
 ADDED_BY_PIP = ("INSTALLER", "REQUESTED", "RECORD", "direct_url.json")
+PLUGIN_GROUP = re.compile(rb"(?m)^\[hanoi_pi\.(drivers|themes)\]")
+# A release keeps its plug-ins' wheels here, for an upgrade that is given no folder of wheels.
+PLUGINS = "plugins"
 ONLINE_REMEDY = "Check the Pi's network, its date and the space on its card, then try again."
 OFFLINE_REMEDY = 'See "Installing with no network" in docs/install.md for what is needed.'
 
@@ -126,6 +131,25 @@ def wheel_in(wheels: Path) -> Path | None:
     return found[0] if found else None
 
 
+def _is_plugin(wheel: Path) -> bool:
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            lists = [n for n in archive.namelist() if n.endswith(".dist-info/entry_points.txt")]
+            return any(PLUGIN_GROUP.search(archive.read(name)) for name in lists)
+    except (zipfile.BadZipFile, zlib.error):
+        raise BadRequest(f"{wheel} is damaged. Copy it again.") from None
+
+
+def plugins_in(folder: Path) -> list[Path]:
+    # macOS leaves a ._ twin of each file on a USB stick.
+    wheels = sorted(set(folder.glob("[!.]*.whl")) - set(folder.glob("hanoi_pi-*")))
+    plugins = list(filter(_is_plugin, wheels))
+    names = [wheel.name.partition("-")[0] for wheel in plugins]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise BadRequest(f"{folder} holds {len(twice)} versions of {twice[0]}. Keep only one.")
+    return plugins
+
+
 def repack(installed: metadata.Distribution, folder: Path) -> Path:
     """A wheel of an installed package, whose own wheel or git URL may be out of reach by now."""
     stem = f"hanoi_pi-{installed.version}"
@@ -148,6 +172,8 @@ def repack(installed: metadata.Distribution, folder: Path) -> Path:
 
 def build_steps(machine: Machine, release: Path, wheels: Path | None) -> list[Step]:
     wheel = wheel_in(wheels) if wheels else None
+    former = plugins_in(machine.path(CURRENT) / PLUGINS)
+    plugins = plugins_in(wheels) if wheels else former
     lacking = _lacking(machine, SYSTEM_PYTHON, ["ensurepip", *(m.name for m in DEVICE_MODULES)])
     modules = [module for module in DEVICE_MODULES if module.name in lacking]
     required = ["python3-venv"] if "ensurepip" in lacking else []
@@ -164,17 +190,22 @@ def build_steps(machine: Machine, release: Path, wheels: Path | None) -> list[St
         release.mkdir(parents=True)
         undo.callback(discard)
         machine.run(SYSTEM_PYTHON, "-m", "venv", "--system-site-packages", release)
+        (release / PLUGINS).mkdir()
+        kept = [shutil.copyfile(plugin, release / PLUGINS / plugin.name) for plugin in plugins]
         with tempfile.TemporaryDirectory() as scratch:
             ours = wheel or PACKAGE.parent
             if not (wheel or IN_CHECKOUT):
                 ours = repack(metadata.distribution("hanoi-pi"), Path(scratch))
-            wanted = [ours, *(module.requirement for module in modules)]
+            wanted = [ours, *kept, *(module.requirement for module in modules)]
             # The venv gets its own copy of all but the device modules, so apt cannot break it.
             _pip(machine, release, wheels, "--ignore-installed", *map(str, wanted))
 
     what = str(wheel or f"hanoi-pi {hanoi_pi.__version__} from {PACKAGE.parent}")
     where = f"from {wheels}" if wheels else "from the network, which takes a few minutes"
-    venv = Step(f"Make the venv {release}", build, [what, f"and its dependencies, {where}"])
+    dropped = sorted({each.name for each in former} - {each.name for each in plugins})
+    details = [what, *(f"with the plug-in {plugin.name}" for plugin in plugins)]
+    details += [f"and the dependencies, {where}", *(f"no longer with {name}" for name in dropped)]
+    venv = Step(f"Make the venv {release}", build, details)
     return [*_apt_steps(machine, required, modules, wheels), venv]
 
 

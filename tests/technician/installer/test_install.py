@@ -1,6 +1,7 @@
 import fcntl
 import os
 import re
+import zipfile
 
 import pytest
 
@@ -190,7 +191,7 @@ def test_a_folder_of_wheels_needs_no_network(pi, tmp_path):
     pi.commands.modules = {"ensurepip", "lgpio"}
     wheel = tmp_path / "hanoi_pi-9.0-py3-none-any.whl"
     wheel.touch()
-    (tmp_path / "spidev-3.6-cp311-cp311-linux_aarch64.whl").touch()
+    make_wheel(tmp_path, "spidev-3.6", "none")
     pi.install(wheels=tmp_path)
     assert not pi.commands.matching("apt-get")
     wanted = f"--no-index --find-links={tmp_path} --ignore-installed {wheel} spidev>=3.5"
@@ -198,6 +199,39 @@ def test_a_folder_of_wheels_needs_no_network(pi, tmp_path):
 
     (tmp_path / "hanoi_pi-8.0-py3-none-any.whl").touch()
     with pytest.raises(BadRequest, match="Keep only one"):
+        pi.install(wheels=tmp_path)
+
+
+def make_wheel(folder, name, group):
+    with zipfile.ZipFile(folder / f"{name}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{name}.dist-info/entry_points.txt", f"[{group}]\nours = ours:Ours\n")
+
+
+def test_plugins_come_from_the_wheels_and_outlive_an_upgrade(pi, tmp_path):
+    def plugins_given_to_pip():
+        return re.findall(r"/plugins/(\w+)", pi.commands.matching("pip install")[-1])
+
+    make_wheel(tmp_path, "neon-1.0", "hanoi_pi.themes")
+    make_wheel(tmp_path, "flipdot-1.0", "hanoi_pi.drivers")
+    make_wheel(tmp_path, "hatchling-1.0", "console_scripts")
+    (tmp_path / "._neon-1.0-py3-none-any.whl").write_text("from a Mac")
+    assert "with the plug-in neon-1.0" in pi.install("show.theme = 'neon'", tmp_path, dry_run=True)
+    pi.install(wheels=tmp_path)
+    assert plugins_given_to_pip() == ["flipdot", "neon"]
+    (tmp_path / "neon-1.0-py3-none-any.whl").unlink()
+    pi.install()
+    assert plugins_given_to_pip() == ["flipdot", "neon"]
+    assert "no longer with neon-1.0" in pi.install(wheels=tmp_path)
+    assert plugins_given_to_pip() == ["flipdot"]
+
+
+def test_a_plugin_twice_or_a_damaged_wheel_is_named(pi, tmp_path):
+    make_wheel(tmp_path, "neon-1.0", "hanoi_pi.themes")
+    make_wheel(tmp_path, "neon-2.0", "hanoi_pi.themes")
+    with pytest.raises(BadRequest, match="2 versions of neon"):
+        pi.install(wheels=tmp_path)
+    (tmp_path / "neon-2.0-py3-none-any.whl").write_text("cut short")
+    with pytest.raises(BadRequest, match=r"neon-2.0.* is damaged"):
         pi.install(wheels=tmp_path)
 
 
