@@ -39,6 +39,12 @@ def unit_properties() -> dict[str, str]:
     return {} if properties.get("LoadState", "not-found") == "not-found" else properties
 
 
+def recent_log(lines: int) -> str:
+    command = ["journalctl", "--no-pager", "--output=short-iso", f"--lines={lines}", "-u", UNIT]
+    done = subprocess.run(command, capture_output=True, errors="replace", check=False)
+    return done.stdout + done.stderr
+
+
 def _change(verb: str) -> None:
     done = _systemctl(verb, UNIT)
     if done.returncode == 0:

@@ -1,6 +1,7 @@
 """Each fault is planted in a scratch root that is otherwise a healthy Pi."""
 
 import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from hanoi_pi.technician.doctor import board, examine
 from hanoi_pi.technician.doctor.pi import Account, Pi, service_account
 from hanoi_pi.technician.installer.machine import DROP_IN
 from hanoi_pi.technician.installer.needs import drop_in
+from tests.hardware.test_keys import KEY_SPACE, encoder  # noqa: F401 (a fixture)
 
 FILE = Path("/boot/firmware/hanoi-pi.toml")
 UNIT = {"ActiveState": "active", "UnitFileState": "enabled", "NRestarts": "0"}
@@ -140,7 +142,9 @@ def test_the_pins_are_read_only_while_the_service_is_stopped(
 
 
 def test_what_the_running_exhibit_reports(pi):
-    assert "NC contact" in pi.only_fault("button", status=STATUS | {"buttons": {"start": True}})
+    assert "normally closed" in pi.only_fault(
+        "button", status=STATUS | {"buttons": {"start": True}}
+    )
     lost = {"code": "display", "message": "It is lost.", "remedy": "Find it."}
     said = pi.only_fault("exhibit", status=STATUS | {"faults": [lost]})
     assert said == "display: It is lost. Find it."
@@ -266,3 +270,37 @@ def test_noise_a_forgetful_log_and_an_unarmed_watchdog_are_notes(pi):
     assert notes.keys() == {"log", "watchdog", "noise"}
     assert "1000" in notes["noise"]
     assert pi.faults(**changes) == {}
+
+
+def test_a_sensor_that_is_on_is_no_fault_and_an_open_contact_is(pi):
+    pressed = STATUS | {"buttons": {"start": True}}
+    sensor, contact = (f"buttons.start_wiring = '{w}'" for w in ("active-high", "normally-closed"))
+    assert pi.faults(sensor, status=pressed) == {}
+    assert "reads as pressed" in pi.faults(sensor, "note", status=pressed)["button"]
+    assert "broken wire" in pi.only_fault("button", contact, status=pressed)
+
+
+USB = "[buttons]\ndevice = '/dev/input/event3'\nstart_key = '{}'".format
+
+
+def test_a_held_key_is_named_before_the_settings_know_its_device(pi, encoder):  # noqa: F811
+    encoder.down = [KEY_SPACE]
+    assert "/dev/input/event3: KEY_SPACE" in pi.faults(kind="note")["keys"]
+    assert encoder.grabs == 0
+
+
+def test_usb_buttons_need_their_device_their_key_and_no_gpio_chip(pi, encoder):  # noqa: F811
+    (pi.root / "dev/gpiochip0").unlink()
+    assert pi.faults(USB("KEY_SPACE")) == {}
+    assert "has no KEY_Z" in pi.only_fault("keys", USB("KEY_Z"))
+    encoder.path.chmod(0o600)
+    assert "adduser hanoi-pi input" in pi.only_fault("keys", USB("KEY_SPACE"))
+    encoder.path.unlink()
+    assert "unplugged" in pi.only_fault("keys", USB("KEY_SPACE"))
+
+
+def test_without_evdev_only_usb_buttons_are_at_fault(pi, monkeypatch):
+    monkeypatch.setitem(sys.modules, "evdev", None)
+    pi.put("dev/input/by-id/usb-Arcade-event-joystick")
+    assert "python3-evdev" in pi.faults(kind="note")["keys"]
+    assert "evdev module is missing" in pi.only_fault("keys", USB("KEY_SPACE"))

@@ -1,20 +1,19 @@
-"""Checks of the panel, the pins and the serial ports."""
+"""Checks of the panel and the serial ports."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from hanoi_pi.hardware import probe
 from hanoi_pi.hardware.drivers import driver_for
-from hanoi_pi.hardware.interfaces import DeviceError
-from hanoi_pi.hardware.pinout import header_pin
-from hanoi_pi.hardware.real_wires import header_chip
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
 
 
-def _permission(pi: Pi, check: str, device: str, group: str) -> Finding | None:
+def permission(
+    pi: Pi, check: str, device: str, group: str, wanted: int = os.R_OK | os.W_OK
+) -> Finding | None:
     user = pi.account
-    if user.may(pi.path(device), os.R_OK | os.W_OK, pi.root):
+    if user.may(pi.path(device), wanted, pi.root):
         return None
     remedy = (
         f"`ls -lL {device}` should show the group {group} and the mode crw-rw----, as a reboot "
@@ -24,7 +23,7 @@ def _permission(pi: Pi, check: str, device: str, group: str) -> Finding | None:
 
 
 def _usable(pi: Pi, check: str, device: str, group: str) -> Finding:
-    if refusal := _permission(pi, check, device, group):
+    if refusal := permission(pi, check, device, group):
         return refusal
     users = holders(pi.path(device), pi.root)
     if len(users) > (1 if pi.running else 0):
@@ -99,60 +98,3 @@ def _serial_port(pi: Pi, key: str, port: str) -> Finding:
         remedy = f"In `sudo systemctl edit hanoi-pi`, add DeviceAllow={node} under [Service]."
         return fault("serial-port", f"The service's sandbox does not admit {node}.", remedy)
     return _usable(pi, "serial-port", port, "dialout")
-
-
-def check_pins(pi: Pi) -> Iterator[Finding]:
-    try:
-        chip = header_chip(pi.root)
-    except DeviceError as error:
-        yield fault("gpio-chip", error.message, error.remedy)
-        return
-    may_use = ok("gpio-chip", f"The user {pi.account.name} may use the header's chip, {chip}.")
-    yield _permission(pi, "gpio-chip", chip, "gpio") or may_use
-    if not pi.running:
-        yield from _probed(pi, probe.read_buttons(pi.settings.buttons))
-
-
-def _probed(pi: Pi, reading: probe.Reading) -> Iterator[Finding]:
-    if reading.library is None:
-        remedy = "Run `sudo apt install python3-lgpio`, and run this again with sudo."
-        yield fault("pin-library", reading.problem, remedy)
-        return
-    if reading.library == "lgpio":
-        yield ok("pin-library", "gpiozero works, on lgpio.")
-    else:
-        remedy = "Leave GPIOZERO_PIN_FACTORY unset."
-        yield fault("pin-library", f"gpiozero is on {reading.library}, not on lgpio.", remedy)
-    for problem in reading.refused.values():
-        remedy = "Stop the program or the overlay that has it (`gpioinfo`), or choose another pin."
-        yield fault("button", problem, remedy)
-    yield from _levels(pi, reading.pressed)
-
-
-def check_reported_buttons(pi: Pi) -> Iterator[Finding]:
-    """A line has one owner, so a running exhibit is asked. It reports its own failures."""
-    if pi.status and pi.status.get("buttons"):
-        yield ok("pin-library", "The running exhibit has its pins.")
-        yield from _levels(pi, pi.status["buttons"])
-    if pi.status and (pulses := pi.status.get("noise")):
-        remedy = "If that is far more than the presses, use a twisted pair, away from mains cables."
-        yield note(
-            "noise", f"The filter has dropped {pulses} short pulses since the start.", remedy
-        )
-
-
-def _button(pi: Pi, name: str) -> str:
-    bcm = pi.settings.buttons.pins.get(name)
-    return f"Button {name}" + ("" if bcm is None else f" (GPIO{bcm}, header pin {header_pin(bcm)})")
-
-
-def _levels(pi: Pi, pressed: Mapping[str, bool]) -> Iterator[Finding]:
-    for name, is_pressed in pressed.items():
-        if is_pressed:
-            remedy = (
-                "If no one is holding it: free it, move its wire from the NC contact to NO, or "
-                "look for a short to ground."
-            )
-            yield fault("button", f"{_button(pi, name)} reads as pressed.", remedy)
-        else:
-            yield ok("button", f"{_button(pi, name)} reads as released.")

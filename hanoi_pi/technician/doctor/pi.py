@@ -4,7 +4,6 @@ import grp
 import json
 import os
 import pwd
-import re
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
@@ -113,8 +112,7 @@ class Pi:
 
     @property
     def model(self) -> str:
-        named = re.search(r"(?m)^Model\s*: (Raspberry Pi.*)", self.read("/proc/cpuinfo"))
-        return board_model(self.root) or (named[1] if named else "")
+        return board_model(self.root)
 
 
 def ask_status(settings: Settings) -> tuple[Mapping[str, Any] | None, Exception | None]:

@@ -9,11 +9,13 @@ from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.technician.installer.release import Module
 
 FIRST_UNPRIVILEGED_PORT = 1024
+EVDEV = Module("evdev", "evdev>=1.6", "python3-evdev")
 
 
 def modules_for(settings: Settings) -> list[Module]:
     needs = driver_for(settings.display).needs
-    return [Module(name, pip, tools=needs.apt) for name, pip in needs.modules.items() if pip]
+    modules = [Module(name, pip, tools=needs.apt) for name, pip in needs.modules.items() if pip]
+    return [*modules, EVDEV] if settings.buttons.device else modules
 
 
 def writable_folders(settings: Settings) -> list[Path]:

@@ -202,6 +202,18 @@ def test_a_folder_of_wheels_needs_no_network(pi, tmp_path):
         pi.install(wheels=tmp_path)
 
 
+def test_usb_buttons_get_their_library_from_apt_and_else_from_pip(pi):
+    settings = "[buttons]\ndevice = '/dev/input/event0'\nstart_key = 'KEY_SPACE'"
+    pi.install()
+    assert not pi.commands.matching("evdev")
+    pi.install(settings)
+    assert pi.commands.matching("pip install")[-1].endswith(" evdev>=1.6")
+    pi.commands.in_apt.add("python3-evdev")
+    pi.install(settings)
+    assert pi.commands.matching("apt-get install")[-1].endswith(" python3-evdev")
+    assert "evdev" not in pi.commands.matching("pip install")[-1]
+
+
 def make_wheel(folder, name, group):
     with zipfile.ZipFile(folder / f"{name}-py3-none-any.whl", "w") as wheel:
         wheel.writestr(f"{name}.dist-info/entry_points.txt", f"[{group}]\nours = ours:Ours\n")
