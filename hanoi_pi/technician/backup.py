@@ -1,0 +1,135 @@
+"""A backup: one zip file with all that makes this exhibit differ from a fresh install."""
+
+import io
+import json
+import os
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from hanoi_pi import __version__
+from hanoi_pi.config.places import SETTINGS_NAME, STATS_NAME
+from hanoi_pi.config.reading import parse_settings, read_bytes
+from hanoi_pi.config.store import STORE_NAME, check_store
+from hanoi_pi.files import FileError, read_file, read_token
+from hanoi_pi.statistics.database import is_missing, snapshot
+from hanoi_pi.statistics.reading import check_file
+
+FORMAT_VERSION = 1
+MANIFEST = "backup.json"
+MB = 10**6
+LARGEST_ARCHIVE = 150 * MB
+
+
+class Part(NamedTuple):
+    what: str
+    limit: int
+    key: str | None = None
+    """The setting that says where it lives."""
+    endings: tuple[str, ...] = ()
+    """What such a file's name may end in."""
+
+
+# By their names in the archive, which never decide where anything is written.
+PARTS = {
+    SETTINGS_NAME: Part("the settings", MB),
+    STORE_NAME: Part("the staff's changes", MB),
+    "font": Part(
+        "the font", 64 * MB, "show.title_font", (".ttf", ".otf", ".ttc", ".bdf", ".pcf", ".otb")
+    ),
+    "ledmap.json": Part("the LED map", 4 * MB, "display.ledmap", (".json",)),
+    "token": Part("the token", MB, "web.token_file", ("", ".txt", ".token", ".key", ".secret")),
+    STATS_NAME: Part("the statistics", 64 * MB, "stats.path", (".sqlite3", ".sqlite", ".db")),
+}
+
+
+class BackupError(ValueError):
+    """The message names the cause."""
+
+
+def write_archive(parts: dict[str, bytes]) -> bytes:
+    manifest = {"format": FORMAT_VERSION, "hanoi-pi": __version__, "files": list(parts)}
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in {MANIFEST: json.dumps(manifest).encode(), **parts}.items():
+            archive.writestr(name, content)  # with the mode 0600
+    return data.getvalue()
+
+
+def read_archive(data: bytes) -> dict[str, bytes]:
+    """Every part, whole, within its limit and under a name of ours."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _parts(archive)
+    except BackupError:
+        raise
+    # zipfile's errors share no base. RuntimeError covers a password, and JSON nested too deep.
+    except (zipfile.BadZipFile, zlib.error, ValueError, OverflowError, EOFError, RuntimeError):
+        raise BackupError("it is no zip file, or a damaged or locked one.") from None
+
+
+def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    names = archive.namelist()
+    manifest = json.loads(_member(archive, MANIFEST, MB)) if MANIFEST in names else None
+    match manifest:
+        case {"format": int(version)} if version > FORMAT_VERSION:
+            raise BackupError("a newer hanoi-pi made it. Upgrade this one first.")
+        case {"format": 1, "files": [*listed]} if SETTINGS_NAME in listed:
+            names.remove(MANIFEST)
+        case _:
+            raise BackupError("it is not as `hanoi-pi backup` wrote it. Use the original zip file.")
+    for name in names:
+        if name not in PARTS or name not in listed or names.count(name) > 1:
+            raise BackupError(f"it holds {name[:80]!a}, which `hanoi-pi backup` did not put there.")
+    if lost := [name for name in listed if name not in names]:
+        raise BackupError(f"it has lost {str(lost[0])[:80]!a}.")
+    return {name: _member(archive, name, PARTS[name].limit) for name in names}
+
+
+def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    entry = archive.getinfo(name)
+    # zipfile unpacks the other methods without a bound.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BackupError(f"its {name} was packed again, in another way. Use the original.")
+    if entry.file_size > limit:
+        raise BackupError(f"its {name} is larger than {limit // MB} MB.")
+    with archive.open(entry) as file:
+        return file.read(limit + 1)
+
+
+def check_part(name: str, file: Path) -> None:
+    """Raises ValueError or StatisticsError. A font and a LED map are checked with the settings."""
+    if name == STORE_NAME:
+        check_store(file.read_bytes())
+    elif name == STATS_NAME:
+        check_file(file)
+    elif name == "token":
+        read_token(file)
+
+
+def sources(file: Path | None, state: Path) -> dict[str, Path]:
+    """Where this exhibit keeps each part. Raises SettingsError: a backup must be restorable."""
+    named = parse_settings(read_bytes(file) if file else b"", file).named_files
+    places = {SETTINGS_NAME: file, STORE_NAME: state / STORE_NAME, STATS_NAME: state / STATS_NAME}
+    places |= {name: named[part.key] for name, part in PARTS.items() if part.key in named}
+    return {name: path for name, path in places.items() if path}
+
+
+def gather(places: dict[str, Path]) -> dict[str, bytes]:
+    """Safe beside a running exhibit. What does not exist is left out."""
+    parts = {SETTINGS_NAME: b"# The default settings.\n"}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, path in places.items():
+            if is_missing(path):
+                continue
+            try:
+                if name == STATS_NAME:
+                    snapshot(path, path := Path(scratch, name))
+                parts[name] = read_file(path, PARTS[name].limit)
+                check_part(name, path)
+            except ValueError as error:
+                sudo = "" if os.access(path, os.R_OK) else " Run this again with sudo."
+                remedy = sudo if isinstance(error, FileError) else " Mend it, or move it away."
+                raise BackupError(f"Cannot back up {path}: {error}{remedy}") from None
+    return parts

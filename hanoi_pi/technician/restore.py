@@ -1,0 +1,179 @@
+"""Puts a backup in place. Nothing changes until all of it has been checked."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from hanoi_pi.config.editing import with_keys
+from hanoi_pi.config.places import SERVICE_STATE, SETTINGS_NAME, STATS_NAME
+from hanoi_pi.config.problems import SettingsError
+from hanoi_pi.config.reading import examine, parse_settings
+from hanoi_pi.config.source import in_force
+from hanoi_pi.config.store import STORE_NAME
+from hanoi_pi.files import replace_file
+from hanoi_pi.statistics.database import StatisticsError
+from hanoi_pi.technician.backup import PARTS, BackupError, check_part
+from hanoi_pi.technician.installer.machine import TOKEN
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    """The part's, in the archive."""
+    path: Path
+    content: bytes | None
+    """None if the backup has none. What is there stays, but for the staff's changes."""
+    asked: Path | None = None
+    """Where the backup's settings wanted it, if that was refused."""
+
+
+@dataclass(frozen=True)
+class Home:
+    """The exhibit that is restored to."""
+
+    file: Path
+    state: Path
+
+    @property
+    def is_service(self) -> bool:
+        return self.state == SERVICE_STATE
+
+    def usual_place(self, name: str, asked: Path) -> Path:
+        if name in (STATS_NAME, STORE_NAME):
+            return self.state / name
+        folder = TOKEN.parent if self.is_service else self.state
+        ending = asked.suffix if name == "font" and asked.suffix in PARTS[name].endings else ""
+        return folder / f"{name}{ending}"
+
+    def admits(self, name: str, path: Path, content: bytes | None) -> bool:
+        """Whether a backup may choose this place: it must not reach another program's files."""
+        folders = [self.state, *([TOKEN.parent] if self.is_service else [])]
+        # The firmware and Pi OS obey files on the boot partition, and anyone can read it.
+        if name not in ("token", STATS_NAME) or not self.file.with_name("config.txt").exists():
+            folders.append(self.file.parent)
+        real = Path(os.path.realpath(path))
+        inside = [real.relative_to(f) for f in map(Path.resolve, folders) if f in real.parents]
+        return _holds(real, content) or (
+            any(not any(step.startswith(".") for step in each.parts) for each in inside)
+            and real.suffix.lower() in PARTS[name].endings
+            and real.name not in (STORE_NAME, self.file.name)
+            and not os.path.lexists(real)
+        )
+
+
+def _holds(path: Path, content: bytes | None) -> bool:
+    if content is None or not path.is_file():
+        return False
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _check(parts: dict[str, bytes], file: Path) -> None:
+    """The settings are tried with the archive's own font and map, in a private folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        overrides = []
+        for name, content in parts.items():
+            (copy := Path(scratch, name)).write_bytes(content)
+            try:
+                check_part(name, copy)
+            except (ValueError, StatisticsError) as error:
+                cause = getattr(error, "message", str(error)).replace(str(copy), name)
+                raise BackupError(f"{PARTS[name].what} in it cannot be used. {cause}") from None
+            if PARTS[name].key and name != STATS_NAME:
+                overrides.append(f"{PARTS[name].key}={json.dumps(str(copy), ensure_ascii=False)}")
+        try:
+            parse_settings(parts[SETTINGS_NAME], file, overrides=overrides)
+        except SettingsError as error:
+            told = str(SettingsError(SETTINGS_NAME, error.problems)).replace(f"{scratch}/", "")
+            raise BackupError(f"the settings in it cannot be used.\n{told}") from None
+
+
+def plan_restore(parts: dict[str, bytes], home: Home) -> list[Change]:
+    """The settings come last, so that they never name a file that is not there yet."""
+    _check(parts, home.file)
+    text = parts[SETTINGS_NAME]
+    wanted = examine(text, home.file, False, ()).settings.named_files
+    present = in_force(home.file, home.state).settings.named_files
+    changes = [Change(STORE_NAME, home.state / STORE_NAME, parts.get(STORE_NAME))]
+    for name, (what, _, key, _) in PARTS.items():
+        content = parts.get(name)
+        if key is None or (content is None and key not in wanted):
+            continue
+        if key not in wanted and name != STATS_NAME:
+            raise BackupError(f"it holds {what}, which its settings do not name.")
+        path = wanted.get(key, home.state / name)
+        usual = home.usual_place(name, path)
+        if path in (usual, present.get(key)) or home.admits(name, path, content):
+            changes.append(Change(name, path, content))
+        else:
+            changes.append(Change(name, usual, content, asked=path))
+            section, short = key.split(".")
+            text = with_keys(text, section, {short: str(usual)})
+    changes.append(Change(SETTINGS_NAME, home.file, text))
+    if len({change.path.resolve() for change in changes}) < len(changes):
+        raise BackupError("its settings give two files the same name.")
+    for path in (change.path for change in changes):
+        # The service could have made a link in its own folder, for root to follow.
+        planted = home.state in path.parents and not _is_direct(path, home.state)
+        if planted or (path.exists() and not path.is_file()):
+            raise BackupError(f"{path} is a link, a folder or a device. Move it away first.")
+    return changes
+
+
+def _is_direct(path: Path, folder: Path) -> bool:
+    return path.resolve() == folder.resolve() / path.relative_to(folder)
+
+
+def carry_out(changes: list[Change], home: Home) -> list[str]:
+    """All or nothing. Returns what was done, a line each."""
+    with ExitStack() as undo:
+        said = [line for change in changes for line in _make(change, home, undo)]
+        undo.pop_all()
+    return said
+
+
+def _make(change: Change, home: Home, undo: ExitStack) -> Iterator[str]:
+    path, what = change.path.resolve(), PARTS[change.name].what
+    if _holds(path, change.content):
+        yield f"Already in place: {what}, {path}"
+    elif change.content is None and change.name != STORE_NAME:
+        yield f"Not in the backup: {what}, {path}"
+    else:
+        names = (path.with_name(f"{path.name}.before-restore-{number}") for number in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        had_one = path.exists()
+        # SQLite would play the journal of a write that was cut short into the restored file.
+        for ending in ("", "-journal"):
+            if (old := Path(f"{path}{ending}")).exists():
+                undo.callback(old.rename(f"{kept}{ending}").replace, old)
+        if change.content is not None:
+            _write(change.name, path, change.content, home, undo)
+            yield f"Restored {what} to {path}"
+        if had_one:
+            yield f"  Kept what stood there as {kept}" if change.content else f"Set aside {kept}"
+    if change.asked:
+        yield (
+            f"  Not to {change.asked}, which a backup may not choose; {PARTS[change.name].key} "
+            "now names the new place. To have it there, set that key here first, and restore again."
+        )
+
+
+def _write(name: str, path: Path, content: bytes, home: Home, undo: ExitStack) -> None:
+    made = [folder for folder in reversed(path.parents) if not folder.exists()]
+    for folder in made:
+        folder.mkdir()
+        folder.chmod(0o755)
+        undo.callback(folder.rmdir)
+    undo.callback(path.unlink, missing_ok=True)
+    private = 0o640 if home.is_service else 0o600
+    replace_file(path, content, {"token": private, STATS_NAME: 0o664}.get(name, 0o644))
+    # Under sudo, the files must still belong to whoever runs the exhibit. FAT has no owners.
+    with suppress(FileNotFoundError, PermissionError):
+        owner = home.state.stat()
+        for each in (*made, path):
+            writes = name in (STATS_NAME, STORE_NAME) or not home.is_service
+            os.chown(each, owner.st_uid if writes else -1, owner.st_gid, follow_symlinks=False)

@@ -1,0 +1,322 @@
+"""`backup`, `restore` and `report`, between two exhibits in scratch folders."""
+
+import io
+import json
+import os
+import signal
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from PIL import ImageFont
+
+if os.name != "posix":
+    pytest.skip("these commands are POSIX-only", allow_module_level=True)
+
+from hanoi_pi.cli.group import commands
+from hanoi_pi.config import places
+from hanoi_pi.config.source import SettingsSource, in_force
+from hanoi_pi.statistics.reading import read_summary
+from hanoi_pi.statistics.recorder import Recorder
+from hanoi_pi.technician import backup, doctor, report, restore, system
+from hanoi_pi.technician.backup import BackupError, read_archive, write_archive
+from tests.support.processes import Running, eventually
+
+TOKEN = "q7-the-Secret-of-the-staff"
+FONT = ImageFont.load_default(8).font_bytes
+SETTINGS = """\
+# 受付\r
+[show]\r
+title = "Hanoi"\r
+title_font = "fonts/ours.ttf"\r
+[web]\r
+listen = "127.0.0.1:0"\r
+token_file = "token"\r
+"""
+
+
+class Exhibit:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self._monkeypatch = folder, monkeypatch
+        self.config, self.state = folder / "settings/hanoi-pi.toml", folder / "state"
+        self.config.parent.mkdir(parents=True)
+
+    def furnish(self, settings=SETTINGS, token=TOKEN, discs="6", starts=3):
+        self.config.write_bytes(settings.encode("shift_jis"))
+        self.config.with_name("fonts").mkdir()
+        self.config.with_name("fonts").joinpath("ours.ttf").write_bytes(FONT)
+        self.config.with_name("token").write_text(f"{token}\n")
+        source = SettingsSource(self.config, state=self.state)
+        source.load()
+        source.change({"puzzle.discs": discs})
+        recorder = Recorder(self.state / "stats.sqlite3", None, pytest.fail)
+        for _ in range(starts):
+            recorder.started(1.8e9)
+        recorder.close()
+        return self
+
+    def __call__(self, *words):
+        self._monkeypatch.setenv("STATE_DIRECTORY", str(self.state))
+        words = [*map(str, words), "--config", str(self.config)]
+        return CliRunner().invoke(commands, words, catch_exceptions=False)
+
+    @property
+    def settings(self):
+        loaded = in_force(self.config, self.state)
+        assert loaded.error is None
+        return loaded.settings
+
+
+def files_in(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def zip_of(members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def no_service(tmp_path, monkeypatch):
+    monkeypatch.setattr(system, "BOOTED_MARK", tmp_path / "no-systemd")
+    monkeypatch.setattr(places, "SERVICE_RUNTIME", tmp_path / "no-service")
+    for module in (restore, report):
+        monkeypatch.setattr(module, "TOKEN", tmp_path / "etc/token")
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    return Exhibit(tmp_path / "old", monkeypatch).furnish()
+
+
+@pytest.fixture
+def spare(tmp_path, monkeypatch):
+    return Exhibit(tmp_path / "spare", monkeypatch)
+
+
+@pytest.fixture
+def archive(old, tmp_path):
+    assert old("backup", "--out", tmp_path / "a.zip").exit_code == 0
+    return tmp_path / "a.zip"
+
+
+def test_a_spare_becomes_the_same_exhibit(old, spare, archive):
+    assert archive.stat().st_mode & 0o777 == 0o600
+    assert spare("restore", archive).exit_code == 0
+    assert spare.config.read_bytes() == old.config.read_bytes()
+    settings = spare.settings
+    assert settings.puzzle.discs == 6
+    assert settings.show.title_font.read_bytes() == FONT
+    assert settings.web.token_file.read_text() == f"{TOKEN}\n"
+    assert settings.web.token_file.stat().st_mode & 0o777 == 0o600
+    assert read_summary(spare.state / "stats.sqlite3").total.restarts == 3
+
+    restored = files_in(spare.folder)
+    assert "Already in place" in spare("restore", archive).stdout
+    assert files_in(spare.folder) == restored
+
+
+def test_what_is_replaced_is_kept_each_time(spare, archive):
+    spare.furnish(SETTINGS + "# the spare's", token="another", discs="2", starts=1)
+    journal = spare.state / "stats.sqlite3-journal"
+    journal.write_text("of a write that was cut short")
+    before = set(files_in(spare.folder).values())
+    assert "hanoi-pi.toml.before-restore-1" in spare("restore", archive).stdout
+    assert not journal.exists()
+    spare.config.write_text("# a later edit")
+    spare("restore", archive)
+    assert {*before, b"# a later edit"} <= set(files_in(spare.folder).values())
+    assert spare.settings.puzzle.discs == 6
+
+
+def test_a_backup_with_no_staff_changes_sets_ours_aside_and_spares_the_figures(old, tmp_path):
+    (tmp_path / "a.zip").write_bytes(write_archive({"hanoi-pi.toml": b"puzzle.discs = 3"}))
+    assert "staff.json.before-restore-1" in old("restore", tmp_path / "a.zip").stdout
+    assert old.settings.puzzle.discs == 3
+    assert read_summary(old.state / "stats.sqlite3").total.restarts == 3
+
+
+def test_a_running_exhibit_is_backed_up_and_not_restored_over(spare, tmp_path, monkeypatch):
+    with Running() as running:
+        live = Exhibit(tmp_path / "live", monkeypatch)
+        live.config, live.state = running.config, running.folder
+        monkeypatch.setenv("RUNTIME_DIRECTORY", str(running.folder))
+        eventually(lambda: read_summary(running.folder / "stats.sqlite3").total.restarts)
+        assert live("backup", "--out", tmp_path / "a.zip").exit_code == 0
+        refused = live("restore", tmp_path / "a.zip")
+        assert (refused.exit_code, "is running" in refused.stderr) == (1, True)
+        running.end(signal.SIGTERM)
+    assert spare("restore", tmp_path / "a.zip").exit_code == 0
+    assert read_summary(spare.state / "stats.sqlite3").total.restarts == 1
+
+
+def test_a_write_that_is_under_way_is_not_in_the_backup(old, spare, tmp_path):
+    with closing(sqlite3.connect(old.state / "stats.sqlite3")) as database:
+        database.execute("UPDATE hours SET restarts = 99")
+        old("backup", "--out", tmp_path / "a.zip")
+    spare("restore", tmp_path / "a.zip")
+    assert read_summary(spare.state / "stats.sqlite3").total.restarts == 3
+
+
+def test_backup_refuses_what_could_not_be_restored_and_its_own_files(old, tmp_path):
+    assert "own files" in old("backup", "--out", old.config).stderr
+    assert "Cannot write" in old("backup", "--out", tmp_path / "nowhere/a.zip").stderr
+    (old.state / "staff.json").write_text("{")
+    assert "staff.json: it is damaged" in old("backup", "--out", tmp_path / "a.zip").stderr
+    old.config.write_text("[puzzle]\ndiscs = 0")
+    assert old("backup", "--out", tmp_path / "a.zip").exit_code == 2
+    assert not (tmp_path / "a.zip").exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"hanoi-pi.toml": b"[puzzle]\ndiscs = 0"}, "puzzle.discs"),
+        ({"hanoi-pi.toml": b"# names no font"}, "do not name"),
+        ({"font": b"no font"}, "title_font"),
+        ({"token": b""}, "the token in it"),
+        ({"staff.json": b'{"format": 2}'}, "newer"),
+        ({"stats.sqlite3": b"not a database" * 100}, "the statistics in it"),
+        ({"../outside": b"x"}, "did not put there"),
+    ],
+)
+def test_one_bad_part_and_nothing_changes(spare, archive, tmp_path, changes, cause):
+    spare.furnish(token="another", discs="2", starts=1)
+    archive.write_bytes(write_archive(read_archive(archive.read_bytes()) | changes))
+    before = files_in(tmp_path)
+    result = spare("restore", archive)
+    assert (result.exit_code, files_in(tmp_path)) == (2, before)
+    assert cause in result.stderr
+
+
+def test_a_disk_that_fills_half_way_is_left_as_it_was(spare, archive, tmp_path, monkeypatch):
+    spare.furnish("web.token_file = 'token'", token="another", discs="2", starts=1)
+    spare.config.with_name("fonts").rename(tmp_path / "fonts")
+    before, replace_file = files_in(tmp_path), restore.replace_file
+
+    def fills(path, *rest):
+        if path.name == "hanoi-pi.toml":
+            raise OSError(28, "No space left on device")
+        replace_file(path, *rest)
+
+    monkeypatch.setattr(restore, "replace_file", fills)
+    result = spare("restore", archive)
+    assert (result.exit_code, files_in(tmp_path)) == (1, before)
+    assert "No space left" in result.stderr
+
+
+@pytest.mark.parametrize("with_token", [True, False])
+@pytest.mark.parametrize(
+    "name", ["{elsewhere}/new", "../../new", "link/new", ".ssh/keys", "notes.txt", "run.py"]
+)
+def test_the_settings_in_an_archive_cannot_aim_it_elsewhere(spare, tmp_path, name, with_token):
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    spare.config.with_name("link").symlink_to(elsewhere)
+    spare.config.with_name("notes.txt").write_text("ours")
+    settings = f"[web]\ntoken_file = '{name.format(elsewhere=elsewhere)}'"
+    parts = {"hanoi-pi.toml": settings.encode()} | ({"token": b"theirs"} if with_token else {})
+    (tmp_path / "a.zip").write_bytes(write_archive(parts))
+    before = files_in(tmp_path).items()
+    assert "may not choose" in spare("restore", tmp_path / "a.zip").stdout
+    changed = {path for path, _ in files_in(tmp_path).items() ^ before}
+    assert changed <= {spare.config, spare.state, spare.state / "token"}
+    assert spare.settings.web.token_file == spare.state / "token"
+
+
+def test_no_token_goes_on_the_boot_partition(spare, archive):
+    spare.config.with_name("config.txt").touch()
+    spare("restore", archive)
+    assert spare.settings.web.token_file.parent == spare.state
+    assert spare.settings.show.title_font == spare.config.parent / "fonts/ours.ttf"
+
+
+def test_a_place_that_this_machine_names_already_is_used(old, spare, tmp_path):
+    database = tmp_path / "data/figures"
+    database.parent.mkdir()
+    (old.state / "stats.sqlite3").rename(database)
+    for exhibit in (old, spare):
+        exhibit.config.write_text(f"stats.path = '{database}'")
+    old("backup", "--out", tmp_path / "a.zip")
+    database.unlink()
+    spare("restore", tmp_path / "a.zip")
+    assert read_summary(database).total.restarts == 3
+
+
+def test_a_link_in_the_state_folder_is_not_followed(spare, archive, tmp_path):
+    spare.state.mkdir()
+    (spare.state / "staff.json").symlink_to(tmp_path / "victim")
+    assert "is a link" in spare("restore", archive).stderr
+    assert not (tmp_path / "victim").exists()
+
+
+def test_the_service_is_stopped_meanwhile_and_can_read_its_token(spare, archive, monkeypatch):
+    monkeypatch.setattr(restore, "SERVICE_STATE", spare.state)
+    monkeypatch.setattr(system, "unit_properties", lambda: {"ActiveState": "active"})
+    verbs = []
+    monkeypatch.setattr(system, "_change", lambda verb: verbs.append((verb, spare.config.exists())))
+    assert "sudo hanoi-pi install" in spare("restore", archive).stdout
+    assert verbs == [("stop", False), ("start", True)]
+    assert spare.settings.web.token_file.stat().st_mode & 0o777 == 0o640
+
+
+MANIFEST = {"backup.json": json.dumps({"format": 1, "files": ["hanoi-pi.toml"]})}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "no zip file"),
+        (write_archive({"hanoi-pi.toml": b"#"})[:-30], "no zip file"),
+        (zip_of({"holiday.jpg": ""}), "not as `hanoi-pi backup` wrote"),
+        (zip_of({"backup.json": '{"format": 2}'}), "newer"),
+        (zip_of({"backup.json": "[" * 10**5}), "damaged"),
+        (zip_of(MANIFEST), "has lost 'hanoi-pi.toml'"),
+        (zip_of(MANIFEST | {"hanoi-pi.toml": "#" * 2 * backup.MB}), "larger than 1 MB"),
+        (zip_of(MANIFEST | {"hanoi-pi.toml": "#"}, zipfile.ZIP_BZIP2), "packed again"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_backup_is_refused_with_the_cause(data, cause):
+    with pytest.raises(BackupError, match=cause):
+        read_archive(data)
+
+
+def test_no_damaged_byte_passes_unseen():
+    parts = {"hanoi-pi.toml": b"puzzle.discs = 3", "token": TOKEN.encode()}
+    whole, refused = write_archive(parts), 0
+    for place in range(len(whole)):
+        for flip in (0x01, 0xFF):
+            try:
+                damaged = whole[:place] + bytes([whole[place] ^ flip]) + whole[place + 1 :]
+                assert read_archive(damaged) == parts
+            except BackupError:
+                refused += 1
+    assert refused > len(whole)
+
+
+@pytest.mark.parametrize("mistake", ["", f"token = '{TOKEN[:-1]}'\n[puzzle]\ndiscs = 0"])
+def test_a_report_has_all_its_parts_and_never_the_token(old, tmp_path, monkeypatch, mistake):
+    old.config.write_text(f"{SETTINGS}# It is {TOKEN}.\n{mistake}", encoding="utf-8")
+    monkeypatch.setattr(doctor, "unit_properties", lambda: {"ActiveState": "failed"})
+    journalctl = tmp_path / "journalctl"
+    journalctl.write_text(f"#!/bin/sh\necho 'The panel is lost. {TOKEN}'\n")
+    journalctl.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert old("report", "--out", tmp_path / "r.txt").exit_code == 0
+    text = Path(tmp_path / "r.txt").read_text(encoding="utf-8")
+    wanted = ("pillow", "== Board", "# 受付", "puzzle.discs = 6", "not running", "panel is lost")
+    assert [words for words in wanted if words not in text] == []
+    assert TOKEN[:-1] not in text
+    assert ("FAULT  settings" in text) == bool(mistake)
+
+
+def test_no_report_is_written_if_the_token_cannot_be_known(old, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, *_: Path(path).name != "token")
+    assert "sudo" in old("report", "--out", tmp_path / "r.txt").stderr
+    assert not (tmp_path / "r.txt").exists()
