@@ -82,16 +82,21 @@ def _pins(settings: Settings) -> Iterator[Conflict]:
     }
     if settings.control.serial_port in HEADER_UARTS:
         users |= {pin: (f"control.serial_port ({name})", ()) for name, pin in UART_PINS.items()}
-    for key, pin in (
+    wanted = (
         ("buttons.start_pin", buttons.start_pin),
         *(("buttons.peg_pins", pin) for pin in buttons.peg_pins),
         ("lamp.pin", settings.lamp.pin),
         ("buzzer.pin", settings.buzzer.pin),
-    ):
+    )
+    taken = {*users, *(pin for _, pin in wanted)}
+    free = (pin for pin in SPARE_PINS if pin not in taken)
+    for key, pin in wanted:
         if pin in users:
             user, keys = users[pin]
             user = "another of its pegs" if user == key else user
-            yield (f"GPIO{pin} is claimed by both {key} and {user}; move one.", (key, *keys))
+            spare = next(free, None)
+            advice = f"move one. GPIO{spare} is free." if spare else "no other pin is free."
+            yield f"GPIO{pin} is claimed by both {key} and {user}; {advice}", (key, *keys)
         elif pin is not None:
             users[pin] = key, (key,)
 
