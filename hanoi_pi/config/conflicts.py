@@ -16,6 +16,10 @@ from hanoi_pi.puzzle import PEG_NAMES, Rules
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.title import TitleError
 
+# Those with no second use come first, then the pins of SPI, the UART and I2C.
+PLAIN_PINS = (17, 27, 22, 23, 24, 25, 5, 6, 16, 26, 12, 13, 19, 20, 21, 4, 18)
+SPARE_PINS = (*PLAIN_PINS, 7, 8, 9, 10, 11, 14, 15, 2, 3)
+
 
 class Checked(NamedTuple):
     settings: Settings

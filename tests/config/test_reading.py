@@ -1,4 +1,5 @@
 import codecs
+import re
 import tomllib
 from datetime import date, timedelta
 from pathlib import Path
@@ -231,3 +232,8 @@ def test_ten_years_of_unquoted_hours_are_parsed_in_one_pass(monkeypatch):
 
 def test_shift_jis_with_a_single_word():
     assert read('[hours]\nmonday = "休館"\n'.encode("shift_jis")).hours.monday.spans == ()
+
+
+def test_each_pin_that_clashes_is_offered_a_free_one_of_its_own():
+    told = complaint("buttons.peg_pins = [27, 10, 11]\nlamp.pin = 22")
+    assert re.findall(r"GPIO(\d+) is free", told) == ["23", "24"]
