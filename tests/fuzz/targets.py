@@ -3,19 +3,24 @@
 import re
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
 import click
 
 from hanoi_pi.cli.puzzle_options import _position
 from hanoi_pi.config import times
 from hanoi_pi.config.problems import SettingsError
-from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.config.summary import summarise
+from hanoi_pi.config.reading import parse_settings, samples
+from hanoi_pi.config.source import SettingsSource
+from hanoi_pi.config.store import STORE_NAME
+from hanoi_pi.config.summary import staff_summary, summarise
 from hanoi_pi.control.lines import LineSplitter
 from hanoi_pi.exhibit.commands import CommandError, parse_command
 from hanoi_pi.puzzle import PuzzleError
+from hanoi_pi.technician.backup import PARTS, BackupError, read_archive, write_archive
 
-SAMPLES = sorted((Path(__file__).parents[2] / "configs").glob("*.toml"))
+NOW = 1_798_761_600
 
 
 def control_lines(data):
@@ -45,12 +50,76 @@ def settings(data):
         list(summarise(parse_settings(data, Path("/nowhere/hanoi-pi.toml"))))
 
 
+def moments(data):
+    with suppress(ValueError):
+        assert times.parse_moment(data.decode(errors="replace"), NOW, ZoneInfo("Asia/Tokyo")) > NOW
+
+
+def date_ranges(data):
+    try:
+        dates = times.parse_range(data.decode(errors="replace"))
+    except ValueError:
+        return
+    assert dates.first in dates
+    assert dates.last in dates
+    assert times.parse_range(str(dates)) == dates
+
+
+def staff_changes(data):
+    """Each line is what follows SET, or UNSET. What was set must come back after a restart."""
+    with TemporaryDirectory() as folder:
+        source = SettingsSource(None, state=Path(folder), text="show.grow_to = 9")
+        loaded = source.load()
+        for line in data.decode(errors="replace").split("\n")[:8]:
+            key, _, text = line.partition(" ")
+            with suppress(SettingsError):
+                loaded = source.change({key: text or None})
+        restarted = SettingsSource(None, state=Path(folder), text=source.text)
+        assert restarted.load().settings == loaded.settings
+
+
+def staff_store(data):
+    with TemporaryDirectory() as folder:
+        Path(folder, STORE_NAME).write_bytes(data)
+        list(staff_summary(SettingsSource(None, state=Path(folder), text="").load()))
+
+
+def overrides(data):
+    with suppress(SettingsError):
+        parse_settings(b"", None, overrides=data.decode(errors="surrogateescape").split("\n"))
+
+
+def archives(data):
+    with suppress(BackupError):
+        assert read_archive(data).keys() <= PARTS.keys()
+
+
 SEEDS = {
-    control_lines: [b"START 12\r\npeg a\nBRIGHTNESS 100\rSTATUS", "ＳＴＡＲＴ　３".encode()],
+    moments: [b"18:00", b"2027-01-05", "2027年1月5日 午後6時".encode()],
+    date_ranges: [b"2027-06-01..2027-08-31", b"*-12-24 to *-01-02", b"2027/1/2"],
+    staff_changes: [
+        b"puzzle.discs 5\nshow.seconds_per_move .5\ndisplay.brightness 9%\nall",
+        b'show.title ["a", "b"]\nshow.language en, ja\nshow.theme flat\nshow.attract demo',
+        b"hours.daily 9-17\nhours.monday 6pm-10am\nhours.closed_dates [2027-01-05]\nhours.daily",
+    ],
+    staff_store: [
+        b'{"format": 1, "in_file": {}, "closed_until": 4e9, "values": {"puzzle.discs": 5, '
+        b'"show.title": ["a"], "hours.monday": "closed", "hours.closed_dates": ["*-01-01"]}}'
+    ],
+    overrides: [
+        b"puzzle.discs=5\nbuttons.pegs=5,6,13\nwords.en.press=GO\nweb.listen=[::1]:80",
+        b"hours.exceptions.2027-01-01=9-12\ndisplay.panels=[{width=32,height=8}]",
+    ],
+    archives: [write_archive({"hanoi-pi.toml": b"#", "token": b"x"})],
+    control_lines: [
+        b"SET show.title Hi there\nUNSET ALL\nCLOSE UNTIL 18:00",
+        b"START 12\r\npeg a\nBRIGHTNESS 100\rSTATUS",
+        "ＳＴＡＲＴ　３".encode(),
+    ],
     positions: [b"[[5,2,1],[],[4,3]]", "［［２，１］，［］，［］］".encode()],
     hours: [b"9am-noon, 1:30pm-25:00", "午前9時～17時半".encode(), b"*-12-25", b"2027/1/2"],
     settings: [
-        *(re.sub(rb" *#.*", b"", path.read_bytes()) for path in SAMPLES),
+        *(re.sub(rb" *#.*", b"", path.read_bytes()) for path in samples().values()),
         "puzzle.discs = ５ # 枚".encode("utf-16"),
     ],
 }
