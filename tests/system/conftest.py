@@ -1,7 +1,7 @@
 """For each release named in $SUITES, one guest boots and is installed as the manual says.
 
-It is then saved, memory and all, and every test resumes a copy of its own. So a test may run
-alone or beside another, and need put nothing back.
+It is then saved, memory and all, until the product changes. Every test resumes a copy of its own,
+so it may run alone or beside another, and need put nothing back.
 """
 
 import json
@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from tests.system.exhibit import Exhibit
-from tests.system.guest import Guest
-from tests.system.image import PYTHONS, build_share, guest_image, missing_on_host
+from tests.system.guest import QEMU, Guest
+from tests.system.image import PYTHONS, cached, guest_image, guest_share, missing_on_host, run
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
 
@@ -41,35 +41,18 @@ def suite(request):
 
 
 @pytest.fixture(scope="session")
-def once(suite, tmp_path_factory):
-    """Gives a folder that `fill` has filled, in whichever of pytest's workers asked first."""
-    import fcntl
-
-    base = tmp_path_factory.getbasetemp()
-    common = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-
-    def filled(name, fill):
-        folder = common / f"{suite}-{name}"
-        folder.mkdir(exist_ok=True)
-        with (folder / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (folder / "done").exists():
-                fill(folder)
-                (folder / "done").touch()
-        return folder
-
-    return filled
+def share(suite):
+    return guest_share(suite)
 
 
 @pytest.fixture(scope="session")
-def new_guest(suite, once):
-    share = once("share", lambda folder: build_share(suite, folder / "share.img")) / "share.img"
+def new_guest(suite, share):
     image = guest_image(suite)
     return lambda folder, origin=image: Guest(image, share, origin, folder)
 
 
 @pytest.fixture(scope="session")
-def first_install(new_guest, once):
+def first_install(suite, share, new_guest):
     def install(folder):
         with new_guest(folder) as guest:
             guest.power_on()
@@ -82,7 +65,9 @@ def first_install(new_guest, once):
             guest.save()
         (folder / "seen.json").write_text(json.dumps([dry_run, changed, config_txt, output]))
 
-    saved = once("installed", install)
+    qemu = run(QEMU[0], "--version", capture_output=True).stdout
+    harness = [Path(__file__).with_name(name).read_text() for name in ("conftest.py", "guest.py")]
+    saved = cached(f"{suite}-installed", (share, qemu, harness), install)
     return FirstInstall(saved, *json.loads((saved / "seen.json").read_text()))
 
 

@@ -2,11 +2,10 @@
 
 import base64
 import json
-import os
 import socket
 import subprocess
 import time
-from contextlib import closing, contextmanager
+from contextlib import chdir, closing, contextmanager
 from dataclasses import dataclass
 
 from tests.system.image import run
@@ -16,9 +15,8 @@ PATIENCE_SECONDS = 600
 # Each device that the guest lacks is one that it need not probe.
 MACHINE = "q35,i8042=off,sata=off,smbus=off,vmport=off"
 QEMU = ("qemu-system-x86_64", "-M", MACHINE, "-m", "768", "-nodefaults", "-display", "none")
-KVM = ("-accel", "kvm", "-cpu", "host")
 # The guest's clock counts its instructions, at 1 ns each, so no load on the host can trip the
-# unit's watchdog or its time-outs.
+# unit's watchdog or its time-outs. KVM cannot do that, and hangs in some nested machines.
 EMULATION = ("-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0")
 # Code that stays at one address is translated once. The rest is work that no test needs.
 CMDLINE = (
@@ -29,33 +27,21 @@ DISKS = ("root", "firmware")
 KEYBOARD = "/dev/input/by-id/usb-QEMU_QEMU_USB_Keyboard_1-event-kbd"
 
 
-def wait_for(probe, what, seconds=PATIENCE_SECONDS, pause=0.3):
+def wait_for(probe, what, pause=0.3):
     """The first true value of `probe()`."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := probe()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s for {what}")
+            raise TimeoutError(f"waited {PATIENCE_SECONDS} s for {what}")
         time.sleep(pause)
     return value
-
-
-def connect(path):
-    def attempt():
-        link = socket.socket(socket.AF_UNIX)
-        if link.connect_ex(str(path)) == 0:
-            link.settimeout(PATIENCE_SECONDS)
-            return link
-        link.close()
-        return None
-
-    return wait_for(attempt, path, pause=0.05)
 
 
 class JsonChannel:
     """QEMU's monitor and its guest agent speak the same protocol."""
 
-    def __init__(self, path):
-        self.link = connect(path)
+    def __init__(self, link):
+        self.link = link
         self.lines = self.link.makefile("rb")
 
     def call(self, command, **arguments):
@@ -126,7 +112,7 @@ class Guest:
     def _start_qemu(self, *options):
         self.qemu = subprocess.Popen(
             [
-                *(*QEMU, *(KVM if os.environ.get("KVM") else EMULATION), *options),
+                *(*QEMU, *EMULATION, *options),
                 *("-kernel", self.image / "kernel", "-initrd", self.image / "initrd"),
                 *(word for disk in DISKS for word in ("-drive", f"file={disk}.img,if=virtio")),
                 *("-drive", f"file={self.share},format=raw,if=virtio,readonly=on"),
@@ -146,8 +132,22 @@ class Guest:
         self.agent.call("guest-ping")
 
     def _open(self, name):
-        self.channels.append(JsonChannel(self.folder / name))
+        self.channels.append(JsonChannel(self._connect(name)))
         return self.channels[-1]
+
+    def _connect(self, name):
+        def attempt():
+            assert self.qemu.poll() is None, "QEMU has ended"
+            link = socket.socket(socket.AF_UNIX)
+            # A socket's path may have only 107 bytes.
+            with chdir(self.folder):
+                if link.connect_ex(name) == 0:
+                    link.settimeout(PATIENCE_SECONDS)
+                    return link
+            link.close()
+            return None
+
+        return wait_for(attempt, f"QEMU's socket {name}", pause=0.05)
 
     def cut_power(self):
         if self.qemu:
@@ -156,9 +156,11 @@ class Guest:
         while self.channels:
             self.channels.pop().close()
 
-    def try_shell(self, script):
+    def try_shell(self, script, stdin=b""):
         environment = ["PATH=/usr/local/bin:/usr/sbin:/usr/bin", "HOME=/root", "LANG=C.UTF-8"]
         options = {"arg": ["-ec", script], "env": environment, "capture-output": True}
+        if stdin:
+            options["input-data"] = base64.b64encode(stdin).decode()
         pid = self.agent.call("guest-exec", path="/bin/sh", **options)["pid"]
         began = time.monotonic()
         while not (state := self.agent.call("guest-exec-status", pid=pid))["exited"]:
@@ -170,13 +172,13 @@ class Guest:
         streams = (base64.b64decode(state.get(key, "")) for key in ("out-data", "err-data"))
         return Result(state.get("exitcode", -1), *streams)
 
-    def shell(self, script):
-        result = self.try_shell(script)
+    def shell(self, script, stdin=b""):
+        result = self.try_shell(script, stdin)
         assert result.status == 0, f"{script}\n{result.text}"
         return result.text
 
     def write(self, path, text):
-        self.shell(f"echo {base64.b64encode(text.encode()).decode()} | base64 -d >{path}")
+        self.shell(f"cat >{path}", text.encode())
 
     @contextmanager
     def _plugged(self, node, **device):
@@ -195,7 +197,7 @@ class Guest:
         address = {"type": "unix", "data": {"path": "cable"}}
         backend = {"type": "socket", "data": {"addr": address, "server": True, "wait": False}}
         self.monitor.call("chardev-add", id="cable", backend=backend)
-        with closing(connect(self.folder / "cable")) as cable:
+        with closing(self._connect("cable")) as cable:
             wait_for(lambda: "disconnected" not in self._cable_state(), "QEMU to accept the cable")
             with self._plugged("/dev/ttyUSB*", driver="usb-serial", chardev="cable"):
                 yield cable

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -52,15 +51,20 @@ def missing_on_host():
 
 
 def cached(name, recipe, build):
-    """A folder that `build` fills, once for each recipe."""
+    """A folder that `build` fills, once for each recipe, in whichever process asks first."""
+    import fcntl
+
     folder = CACHE / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
-    if not folder.exists():
-        for outdated in CACHE.glob(f"{name}-*"):
-            run("rm", "-rf", "--one-file-system", outdated)
-        unfinished = folder.with_suffix(".unfinished")
-        unfinished.mkdir(parents=True)
-        build(unfinished)
-        unfinished.rename(folder)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            for outdated in CACHE.glob(f"{name}-*"):
+                run("rm", "-rf", "--one-file-system", outdated)
+            unfinished = folder.with_suffix(".unfinished")
+            unfinished.mkdir()
+            build(unfinished)
+            unfinished.rename(folder)
     return folder
 
 
@@ -136,21 +140,32 @@ def guest_wheels(suite):
     return cached(f"{suite}-wheels", wanted, lambda folder: pip_download(folder, *target, *wanted))
 
 
-def copy_checkout(clone):
-    """What a clone would hold, with uncommitted work."""
+def checkout_files():
+    """What the guest needs of a clone, with uncommitted work."""
     listing = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    for name in run(*listing, cwd=CHECKOUT, capture_output=True, text=True).stdout.split("\0"):
-        if (CHECKOUT / name).is_file():
-            (clone / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, clone / name)
+    wanted = (".", ":!docs", ":!benchmarks", ":!tests", ":!.ci", ":!Makefile")
+    names = run(*listing, *wanted, cwd=CHECKOUT, capture_output=True, text=True).stdout.split("\0")
+    files = [*(CHECKOUT / name for name in names), *BOARD.iterdir()]
+    return sorted(file for file in files if file.is_file())
 
 
-def build_share(suite, disk):
+def guest_share(suite):
     """The disk that the guest sees as /host: the checkout, and all that it would download."""
-    with tempfile.TemporaryDirectory() as scratch:
-        share = Path(scratch) / "share"
-        copy_checkout(share / "clone")
-        shutil.copytree(guest_wheels(suite), share / "wheels")
+    files, wheels, image = checkout_files(), guest_wheels(suite), guest_image(suite)
+
+    def build(folder):
+        share = folder / "files"
+        for file in files:
+            copy = share / "clone" / file.relative_to(CHECKOUT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+        shutil.copytree(wheels, share / "wheels")
         for name in ("parts", "debs"):
-            shutil.copytree(guest_image(suite) / name, share / name)
-        run("mke2fs", "-q", "-t", "ext4", "-d", share, disk, "1G")
+            shutil.copytree(image / name, share / name)
+        # The service's user reads some of it, whatever the umask of the clone.
+        run("chmod", "-R", "a+rX", share)
+        run("mke2fs", "-q", "-t", "ext4", "-d", share, folder / "share.img", "1G")
+        shutil.rmtree(share)
+
+    contents = [(str(file.relative_to(CHECKOUT)), file.read_bytes()) for file in files]
+    return cached(f"{suite}-share", (wheels, image, contents), build) / "share.img"

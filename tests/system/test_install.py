@@ -35,6 +35,7 @@ def test_one_command_gives_a_running_service(exhibit, guest):
     assert guest.shell("hanoi-pi ctl status").startswith("OK")
     assert guest.shell("stat -c '%a %U %G' /etc/hanoi-pi/token") == "640 root hanoi-pi"
     assert guest.try_shell("python3 -c 'import luma'").status != 0
+    assert guest.shell("systemctl show --value --property=RuntimeWatchdogUSec") == "1min"
 
 
 def test_an_upgrade_from_wheels_keeps_the_settings_and_the_statistics(exhibit, guest):

@@ -1,5 +1,6 @@
 """Runs in the guest. `synchronise` does what chrony does; `is-read-only` runs inside the unit."""
 
+import contextlib
 import ctypes
 import errno
 import sys
@@ -15,13 +16,17 @@ def adjtimex(modes):
     return ctypes.get_errno() if libc.adjtimex(timex) < 0 else 0
 
 
-if sys.argv[1] == "synchronise":
-    sys.exit(adjtimex(ADJ_MAXERROR | ADJ_STATUS))
+def synchronise():
+    assert adjtimex(ADJ_MAXERROR | ADJ_STATUS) == 0
 
-assert adjtimex(0) == 0
-assert adjtimex(ADJ_MAXERROR | ADJ_STATUS) == errno.EPERM
-try:
-    time.clock_settime(time.CLOCK_REALTIME, time.time())
-except PermissionError:
-    sys.exit(0)
-sys.exit("The clock could be set.")
+
+def is_read_only():
+    assert adjtimex(0) == 0
+    assert adjtimex(ADJ_MAXERROR | ADJ_STATUS) == errno.EPERM
+    with contextlib.suppress(PermissionError):
+        time.clock_settime(time.CLOCK_REALTIME, time.time())
+        sys.exit("The clock could be set.")
+
+
+if __name__ == "__main__":
+    {"synchronise": synchronise, "is-read-only": is_read_only}[sys.argv[1]]()
