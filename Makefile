@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SUITES ?= bookworm trixie
+TESTS ?= tests/system
 SECONDS_A_TARGET ?= 120
 
 .PHONY: run test lint test-system bench soak fuzz docs
@@ -19,7 +20,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 test-system: $(VENV)/.has-test
-	SUITES="$(SUITES)" $(BIN)/pytest -m system tests/system -n auto --maxprocesses 4 --dist worksteal \
+	SUITES="$(SUITES)" $(BIN)/pytest -m system $(TESTS) -n auto --maxprocesses 4 --dist worksteal \
 		-o tmp_path_retention_policy=failed $(ARGS)
 
 bench: $(VENV)/.has-test

@@ -1,5 +1,6 @@
 """The installed exhibit, as a visitor and a technician meet it. Nothing of it is imported."""
 
+import csv
 import json
 import re
 import struct
@@ -113,9 +114,9 @@ class Exhibit:
     def hold(self):
         self.guest.shell(f"echo pull-down >{START_LINE}")
 
-    def press(self):
+    def press(self, line=START_LINE):
         """Timed by the guest's own clock."""
-        self.guest.shell(f"echo pull-down >{START_LINE}; sleep 0.2; echo pull-up >{START_LINE}")
+        self.guest.shell(f"echo pull-down >{line}; sleep 0.2; echo pull-up >{line}")
 
     def is_high(self, pin):
         return self.guest.shell(f"cat {LINES}/sim_gpio{pin}/value") == "1"
@@ -183,6 +184,18 @@ class Exhibit:
             return all(any(stands(p, **towers) for p in pictures) for towers in stages)
 
         wait_for(were_shown_in_order, "the tower to move", pause=2)
+
+    def page_is_healthy(self):
+        ask = "socat -t 60 - TCP:127.0.0.1:8080,shut-none"
+        return " 200 OK" in self.guest.try_shell(ask, b"GET /healthz HTTP/1.0\r\n\r\n").text
+
+    def days(self):
+        """The rows of the statistics."""
+        table = self.guest.try_shell("hanoi-pi stats --csv -").stdout.decode("utf-8-sig")
+        return list(csv.DictReader(table.splitlines()))
+
+    def shows_finished(self):
+        return sum(int(day["shows_finished"]) for day in self.days())
 
     def doctor(self):
         """Its exit status, and the messages of the faults by check."""

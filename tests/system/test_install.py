@@ -1,6 +1,5 @@
 """The real installer, on a Debian that begins with nothing but python3."""
 
-import csv
 import re
 
 import pytest
@@ -17,11 +16,6 @@ def steps(output):
     return re.findall(r"^ ?\d+\. (.*)", output, re.MULTILINE)
 
 
-def shows_finished(guest):
-    table = guest.try_shell("hanoi-pi stats --csv -").stdout.decode("utf-8-sig")
-    return sum(int(day["shows_finished"]) for day in csv.DictReader(table.splitlines()))
-
-
 def test_a_dry_run_lists_the_steps_of_the_real_one_and_changes_nothing(first_install):
     assert not first_install.dry_run_changed_files
     foretold = steps(first_install.dry_run)
@@ -35,7 +29,6 @@ def test_one_command_gives_a_running_service(exhibit, guest):
     assert guest.shell("hanoi-pi ctl status").startswith("OK")
     assert guest.shell("stat -c '%a %U %G' /etc/hanoi-pi/token") == "640 root hanoi-pi"
     assert guest.try_shell("python3 -c 'import luma'").status != 0
-    assert guest.shell("systemctl show --value --property=RuntimeWatchdogUSec") == "1min"
 
 
 def test_an_upgrade_from_wheels_keeps_the_settings_and_the_statistics(exhibit, guest):
@@ -56,7 +49,7 @@ def test_an_upgrade_from_wheels_keeps_the_settings_and_the_statistics(exhibit, g
     assert new in guest.shell(f"cat /proc/{exhibit.unit('MainPID')}/cmdline")
     assert guest.shell(f"cat {SETTINGS}").startswith("# ours")
     assert guest.shell("cat /etc/hanoi-pi/token") == token
-    assert shows_finished(guest) == 1
+    assert exhibit.shows_finished() == 1
 
 
 def test_a_new_version_that_fails_its_check_leaves_the_old_process_alone(exhibit, guest):

@@ -69,8 +69,7 @@ def test_lamp_buzzer_and_page_work_inside_the_confinement(exhibit, guest):
         "[web]\nlisten = '127.0.0.1:8080'\ntoken_file = '/etc/hanoi-pi/token'\n"
     )
     exhibit.wait_until_healthy()
-    health = r"printf 'GET /healthz HTTP/1.0\r\n\r\n' | socat -t 60 - TCP:127.0.0.1:8080,shut-none"
-    wait_for(lambda: " 200 OK" in guest.try_shell(health).text, "a healthy page")
+    wait_for(exhibit.page_is_healthy, "a healthy page")
     exhibit.wait_for_writes(LAMP, 1)
     exhibit.wait_for_writes(BUZZER, 1, cause=exhibit.press)
     assert exhibit.send("STOP").startswith("OK")
@@ -169,6 +168,8 @@ def test_it_comes_back_after_a_power_cut_in_mid_show(exhibit, guest):
     assert exhibit.status()["total"] == "255"
     exhibit.press()
     exhibit.wait_for_mode("show")
+    # From its first boot after the install, a kernel that hangs is reset.
+    assert guest.shell("systemctl show --value --property=RuntimeWatchdogUSec") == "1min"
 
 
 def test_it_starts_on_a_full_disk(exhibit, guest):
