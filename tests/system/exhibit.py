@@ -105,11 +105,11 @@ class Exhibit:
 
     def restart_with(self, settings):
         self.guest.write(SETTINGS, settings)
-        self.guest.shell("sync; systemctl restart hanoi-pi")
+        self.guest.shell(f"sync {SETTINGS}; systemctl restart hanoi-pi")
 
     def reload_with(self, settings):
         self.guest.write(SETTINGS, settings)
-        self.guest.shell("sync; systemctl reload hanoi-pi")
+        self.guest.shell(f"sync {SETTINGS}; systemctl reload hanoi-pi")
 
     def hold(self):
         self.guest.shell(f"echo pull-down >{START_LINE}")
