@@ -53,6 +53,10 @@ class Worker:
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="worker", daemon=True)
 
+    @property
+    def backlog(self) -> int:
+        return len(self._waiting)
+
     def start(self) -> None:
         self._thread.start()
 
@@ -79,11 +83,11 @@ class Worker:
                 logging.getLogger("hanoi_pi").exception("This is a bug. The exhibit goes on.")
 
 
-def prepare_process(log: bool = True) -> None:
+def prepare_process(verbose: bool, log: bool = True) -> None:
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     handler = logging.StreamHandler() if log else logging.NullHandler()
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[handler])
-    logging.getLogger("hanoi_pi").setLevel(logging.INFO)
+    logging.getLogger("hanoi_pi").setLevel(logging.DEBUG if verbose else logging.INFO)
     logging.raiseExceptions = False  # a full disk under the log is no reason for a traceback
 
 

@@ -29,8 +29,8 @@ class EmulatedExhibit(Exhibit):
     def _stats_path(self, settings: Settings) -> Path | None:
         return self.stats_path
 
-    def _adopt(self, loaded: Loaded, setup: Setup, news: NewSettings) -> None:
-        super()._adopt(loaded, setup, news)
+    def _adopt(self, loaded: Loaded, setup: Setup, news: NewSettings, from_file: bool) -> None:
+        super()._adopt(loaded, setup, news, from_file)
         self.wires.configure(loaded.settings)
 
 

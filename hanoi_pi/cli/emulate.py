@@ -9,29 +9,43 @@ from pathlib import Path
 import click
 
 from hanoi_pi.cli.errors import BadInput, Failure
-from hanoi_pi.cli.options import config_option, discs_argument, mistakes_as_bad_input, with_discs
+from hanoi_pi.cli.options import (
+    config_option,
+    discs_argument,
+    mistakes_as_bad_input,
+    set_option,
+    with_discs,
+)
 
 
 @click.command()
 @discs_argument
 @config_option
+@set_option
 @click.option("--terminal", is_flag=True, help="Show it in this terminal, not in a browser.")
 @click.option("--listen", metavar="HOST:PORT", help="Serve the page here.  [127.0.0.1:8080]")
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
-@click.option("--panel", metavar="URL", help="Also send the picture to this Adalight serial port.")
+@click.option(
+    "--panel",
+    metavar="URL",
+    help="Also send the picture to ddp://HOST, or to this Adalight serial port.",
+)
+@click.option("--verbose", is_flag=True, help="Log each press and command, and what came of it.")
 def emulate(
     discs: int | None,
     config: Path | None,
+    overrides: tuple[str, ...],
     terminal: bool,
     listen: str | None,
     no_open: bool,
     panel: str | None,
+    verbose: bool,
 ) -> None:
-    """Run the exhibit on this computer, with N discs."""
+    """Run the exhibit on this computer, with N discs. Each save of the file is applied."""
     from hanoi_pi.app.process import Signals, prepare_process
 
     signals = Signals(hangup_reloads=False)
-    prepare_process(log=not terminal)
+    prepare_process(verbose, log=not (terminal and sys.stderr.isatty()))
     from hanoi_pi.app.emulation import Emulation
     from hanoi_pi.config.places import STATS_NAME
     from hanoi_pi.config.settings import parse_address
@@ -48,13 +62,15 @@ def emulate(
         raise BadInput(
             "--terminal needs a terminal that can move its cursor. Over SSH, use `ssh -t`."
         )
-    source = SettingsSource(config, emulated=True, overrides=with_discs(discs, ()))
+    source = SettingsSource(config, emulated=True, overrides=with_discs(discs, overrides))
     with tempfile.TemporaryDirectory(prefix="hanoi-pi-", ignore_cleanup_errors=True) as folder:
         try:
             with mistakes_as_bad_input():
                 emulation = Emulation(source, Path(folder) / STATS_NAME, address, panel)
         except TokenError as error:
             raise BadInput(f"--listen {address}: {error}") from None
+        except ValueError as error:
+            raise BadInput(f"--panel: {error}") from None
         with emulation:
             emulation.start()
             if address or not terminal:

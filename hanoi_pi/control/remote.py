@@ -1,20 +1,22 @@
 """What another thread may ask of a running exhibit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from hanoi_pi.config.problems import Problem
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.exhibit.status import Status
+from hanoi_pi.config.staff import Change
+from hanoi_pi.exhibit.commands import Reply
+from hanoi_pi.exhibit.status import Outlook, Schedule, Status
 
-ENDED = "ERR the exhibit is stopping"
-"""The reply to a command that reached a loop too late, and was not carried out."""
+Answer = Callable[[Reply], None]
+"""Is called once, on any thread, and must not block."""
 
 
-@dataclass(frozen=True)
-class Vitals:
+@dataclass(frozen=True, kw_only=True)
+class Vitals(Outlook):
     status: Status
     drawing: bool
     """Whether the loop has been round within the last few seconds."""
@@ -31,25 +33,59 @@ class Vitals:
 @dataclass(frozen=True)
 class Setup:
     settings: Settings
-    """Those in force."""
+    """Those in force, staff changes included."""
     stats_path: Path | None
     version: int = 0
     """Rises with every change."""
     file: str | None = None
     mistakes: tuple[Problem, ...] = ()
     """Of the file as it is now, while the last good settings run on."""
+    changes: tuple[Change, ...] = ()
+    samples: tuple[str, ...] = ()
+    """What SAMPLE may choose from: none but in an emulator without a file."""
+    sample: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of the journal."""
+
+    kind: Literal["press", "noise", "command", "fault", "settings"]
+    subject: str
+    """The button, the command line, the fault's code or the file's name."""
+    source: str
+    outcome: str
+    """The Mode that followed, a Cause, or dropped, began, ended, applied or refused."""
+    text: str
+    milliseconds: float | None = None
+    number: int = 0
+    at: float = 0.0
+    """Unix time."""
+    count: int = 1
+    """How many in a row it stands for."""
 
 
 class Remote(Protocol):
     """Every method is safe on any thread, and none blocks."""
 
-    def submit(self, line: str, reply: Callable[[str], None], source: str = "control") -> None:
-        """Queue one command line. `reply` is called once, on any thread, and must not block."""
+    def submit(self, line: str, reply: Answer, source: str = "control") -> None:
+        """Queue one command line. The source `stage` gets a teacher's controls."""
+
+    def change(self, values: Mapping[str, str | None], reply: Answer) -> None:
+        """SET several keys, all or none, however long their values. None stands for UNSET."""
+
+    def attend(self, present: bool) -> None:
+        """Tell whether anybody stands at the stage."""
 
     def vitals(self) -> Vitals: ...
 
     def setup(self) -> Setup:
         """The same object until something in it changes."""
+
+    def schedule(self) -> Schedule: ...
+
+    def journal(self) -> Sequence[Entry]:
+        """The latest entries, oldest first."""
 
     def watch(self, changed: Callable[[], None]) -> Callable[[], None]:
         """Have the loop call `changed`, which must not block, whenever there may be news.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from hanoi_pi.exhibit.commands import Command
+from hanoi_pi.exhibit.commands import Command, Reply
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options
 
@@ -51,18 +51,19 @@ class NewSettings:
     """Whether the panel's size has changed."""
     ends_override: bool = False
     """Whether a plain OPEN or CLOSE is forgotten."""
-
-
-Event = Tick | Press | Noise | Command | WallClock | Health | NewSettings
-
-Outcome = Literal["finished", "helped", "abandoned"]
+    closed_until: float | None = None
 
 
 @dataclass(frozen=True)
-class Reply:
-    """The one line that answers a command."""
+class Attendance:
+    """Somebody has come to the stage, or the last has left it."""
 
-    line: str
+    present: bool
+
+
+Event = Tick | Press | Noise | Command | WallClock | Health | NewSettings | Attendance
+
+Outcome = Literal["finished", "helped", "abandoned"]
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,19 @@ from dataclasses import replace
 from math import inf
 from typing import Literal
 
-from hanoi_pi.exhibit import finale, idle, play, show
-from hanoi_pi.exhibit.commands import Command, Verb
-from hanoi_pi.exhibit.events import Effect, Event, Health, NewSettings, Press, Reply, WallClock
+from hanoi_pi.exhibit import finale, idle, play, selftest, show, stage
+from hanoi_pi.exhibit.commands import Cause, Command, Reply, Verb, refusal
+from hanoi_pi.exhibit.events import Attendance, Effect, Event, Health, NewSettings, Press, WallClock
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.exhibit.state import Attract, Finale, Play, Result, Show, State
-from hanoi_pi.exhibit.transitions import Trigger, fire
+from hanoi_pi.exhibit.state import Attract, Finale, Play, Result, SelfTest, Show, State
+from hanoi_pi.exhibit.transitions import Trigger, fire, has_no_row
 from hanoi_pi.puzzle import PEG_NAMES
 
 OVERRIDES: dict[Verb, Literal["open", "closed"] | None] = {
     Verb.OPEN: "open",
     Verb.CLOSE: "closed",
+    Verb.CLOSE_UNTIL: None,
     Verb.AUTO: None,
 }
 UNTRUSTED_CLOCK = Fault(
@@ -38,7 +39,7 @@ def next_deadline(state: State) -> float:
             return idle.deadline(activity)
         case Play():
             return play.deadline(state.options, activity)
-        case Finale():
+        case Finale() | SelfTest():
             return activity.ends
     return inf
 
@@ -46,16 +47,20 @@ def next_deadline(state: State) -> float:
 def step(state: State, event: Event, now: float) -> tuple[State, tuple[Effect, ...]]:
     """Deadlines that have passed fire first, each at its own time, so lateness changes nothing."""
     effects: list[Effect] = []
+    result = _handle(_catch_up(state, now, effects), event, now)
+    effects += result.effects
+    state = _catch_up(stage.hold(result.state, now), now, effects)
+    if isinstance(event, Command | Press):
+        effects.append(result.refusal or Reply(f"OK {state.mode}"))
+    return state, tuple(effects)
+
+
+def _catch_up(state: State, now: float, effects: list[Effect]) -> State:
     while (due := next_deadline(state)) <= now:
         result = fire(state, Trigger.TIMER, due)
         state = result.state
         effects += result.effects
-    result = _handle(state, event, now)
-    effects += result.effects
-    if isinstance(event, Command):
-        cause = result.refusal
-        effects.append(Reply(f"ERR {cause}" if cause else f"OK {result.state.mode}"))
-    return result.state, tuple(effects)
+    return state
 
 
 def _handle(state: State, event: Event, now: float) -> Result:
@@ -70,6 +75,8 @@ def _handle(state: State, event: Event, now: float) -> Result:
             return Result(idle.reconsider(_with_fault(state, event.code, event.fault), now))
         case NewSettings():
             return _adopt(state, event, now)
+        case Attendance():
+            return Result(replace(state, attended=event.present))
     return Result(state)
 
 
@@ -81,9 +88,11 @@ def _adopt(state: State, new: NewSettings, now: float) -> Result:
         options=options,
         brightness=state.brightness if new.brightness is None else new.brightness,
         override=None if new.ends_override else state.override,
+        closed_until=new.closed_until,
     )
     other_goal = isinstance(activity, Play) and options.play.any_peg != old.play.any_peg
-    if new.resized or options.puzzle != old.puzzle or other_goal:
+    changed = new.resized or options.puzzle != old.puzzle or other_goal
+    if changed and not isinstance(activity, SelfTest):
         return fire(adopted, Trigger.STOP, now)
     if isinstance(activity, Show):
         return Result(adopted.doing(show.repaced(activity, old.show, options.show, now)))
@@ -94,23 +103,28 @@ def _adopt(state: State, new: NewSettings, now: float) -> Result:
 
 def _press(state: State, peg: int | None, now: float) -> Result:
     if isinstance(state.activity, Finale) and finale.is_protected(state.activity, now):
-        return Result(state)
+        return has_no_row(state, "a press")
+    if isinstance(state.activity, SelfTest):
+        return selftest.on_press(state, state.activity, now, peg)
     plays = peg is not None or state.options.play.one_button
     return fire(state, Trigger.PEG if plays else Trigger.START, now, peg)
 
 
 def _obey(state: State, command: Command, now: float) -> Result:
     verb, argument, pegs = command.verb, command.argument, state.options.puzzle.pegs
-    if verb is Verb.STATUS:
-        return Result(state)
+    if verb in (Verb.STATUS, Verb.SET, Verb.UNSET, Verb.SAMPLE):
+        return Result(state)  # what they change has already come, as NewSettings
     if verb is Verb.BRIGHTNESS:
         return Result(replace(state, brightness=argument or 0))
-    if verb is Verb.CLOSE:
+    if verb in (Verb.CLOSE, Verb.CLOSE_UNTIL):
         return fire(replace(state, override=OVERRIDES[verb]), Trigger.STOP, now)
     if verb in OVERRIDES:
         return Result(idle.reconsider(replace(state, override=OVERRIDES[verb]), now))
     if verb is Verb.PEG and (argument or 0) >= pegs:
-        return Result(state, refusal=f"no such peg; the last is {PEG_NAMES[pegs - 1]}")
+        words = f"no such peg; the last is {PEG_NAMES[pegs - 1]}"
+        return Result(state, refusal=refusal(Cause.NO_SUCH_PEG, words))
+    if command.on_stage and verb in stage.VERBS:
+        return stage.obey(state, command, now)
     return fire(state, Trigger(verb), now, argument)
 
 
@@ -119,6 +133,8 @@ def _set_clock(state: State, clock: WallClock, now: float) -> State:
     doubtful = hours.in_use and not (clock.trusted or hours.trust_clock)
     in_hours = doubtful or hours.is_open(clock.unix)
     state = replace(state, wall_offset=clock.unix - now, in_hours=in_hours)
+    if state.closed_until is not None and clock.unix >= state.closed_until:
+        state = replace(state, closed_until=None)
     if doubtful == state.has_fault(FaultCode.CLOCK):
         return state
     return _with_fault(state, FaultCode.CLOCK, UNTRUSTED_CLOCK if doubtful else None)

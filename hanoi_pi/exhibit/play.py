@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from math import inf
 
 from hanoi_pi.exhibit import announcements, finale, idle, show, tones
+from hanoi_pi.exhibit.commands import Cause, refusal
 from hanoi_pi.exhibit.events import Outcome, Visit
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Play, Result, State
@@ -69,7 +71,8 @@ def on_begin(state: State, activity: object, now: float, peg: int | None) -> Res
     # A show may have grown the tower beyond what a game allows.
     discs = min(idle.next_discs(state), max(puzzle.discs, _largest_offer(state.options)))
     if discs > (limit := max_discs(puzzle.pegs)):
-        return Result(state, refusal=f"a game on {puzzle.pegs} pegs has at most {limit} discs")
+        words = f"a game on {puzzle.pegs} pegs has at most {limit} discs"
+        return Result(state, refusal=refusal(Cause.TOO_MANY_DISCS, words))
     towers = puzzle.start(discs)
     play = Play(Game(discs, way_home(state.options, towers).length, now), towers, now, 0)
     touched = on_peg(state, play, now, puzzle.source if peg is None else peg)
@@ -85,14 +88,15 @@ def on_peg(state: State, play: Play, now: float, peg: int | None) -> Result:
     if source is not None:
         return _drop(state, play, now, Move(play.towers[source][-1], source, peg))
     if not play.towers[peg]:
-        return _refuse(state, play, f"peg {PEG_NAMES[peg]} has no disc to lift")
+        return _refuse(state, play, Cause.EMPTY_PEG, f"peg {PEG_NAMES[peg]} has no disc to lift")
     tone = tones.disc_tone(play.towers[peg][-1], play.game.discs)
     return Result(state.doing(replace(play, lifted_from=peg)), (tone,))
 
 
 def on_start(state: State, play: Play, now: float, discs: int | None) -> Result:
     if discs is not None:
-        return Result(state, refusal="a game is on; send START alone to finish it, or STOP")
+        words = "a game is on; send START alone to finish it, or STOP"
+        return Result(state, refusal=refusal(Cause.GAME_ON, words))
     solution = way_home(state.options, play.towers)
     return Result(state.doing(show.begin(state, solution, now, play.game)))
 
@@ -102,7 +106,7 @@ def on_stop(state: State, play: Play, now: float, _: int | None) -> Result:
 
 
 def times_out(options: Options, play: Play) -> float:
-    return play.last_input + options.play.idle_seconds
+    return inf if play.game.untimed else play.last_input + options.play.idle_seconds
 
 
 def deadline(options: Options, play: Play) -> float:
@@ -124,8 +128,8 @@ def _largest_offer(options: Options) -> int:
     return min(options.play.max_discs, max_discs(options.puzzle.pegs))
 
 
-def _refuse(state: State, play: Play, cause: str) -> Result:
-    return Result(state.doing(replace(play, refused=True)), tones.REFUSAL, cause)
+def _refuse(state: State, play: Play, cause: Cause, words: str) -> Result:
+    return Result(state.doing(replace(play, refused=True)), tones.REFUSAL, refusal(cause, words))
 
 
 def _drop(state: State, play: Play, now: float, move: Move) -> Result:
@@ -135,7 +139,7 @@ def _drop(state: State, play: Play, now: float, move: Move) -> Result:
     try:
         towers = apply_move(play.towers, move.source, move.target, state.options.puzzle.rules)
     except IllegalMove as error:
-        return _refuse(state, play, str(error))
+        return _refuse(state, play, Cause.ILLEGAL_MOVE, str(error))
     game = replace(play.game, moves=play.game.moves + 1)
     effects = announcements.moved(game.moves, move, game.discs)
     if len(towers[move.target]) < game.discs or move.target not in goals(state.options):

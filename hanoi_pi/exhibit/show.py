@@ -4,12 +4,13 @@ from dataclasses import replace
 from math import inf
 
 from hanoi_pi.exhibit import announcements, finale, idle, playback
+from hanoi_pi.exhibit.commands import Cause, refusal
 from hanoi_pi.exhibit.events import Effect, Outcome, Visit
-from hanoi_pi.exhibit.options import ShowSettings
+from hanoi_pi.exhibit.options import Options, ShowSettings
 from hanoi_pi.exhibit.pace import Pace, pace_for
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Result, Show, State
-from hanoi_pi.puzzle import Solution
+from hanoi_pi.puzzle import Move, Solution
 
 
 def on_start(state: State, activity: object, now: float, discs: int | None) -> Result:
@@ -39,6 +40,35 @@ def repaced(show: Show, old: ShowSettings, new: ShowSettings, now: float) -> Sho
     )
 
 
+def paused_after(show: Show, done: int, now: float) -> Show:
+    playing = _playback_at(show.playback.solution, show.playback.pace, done, now)
+    cut_off = show.cut_off + now - show.clock(now)
+    return replace(show, playback=playing, paused_at=now, cut_off=cut_off, glide=None)
+
+
+def is_cut_off(options: Options, discs: int) -> bool:
+    """Whether `show.max_seconds` will end a show of this many discs before its last move."""
+    solution = options.puzzle.solution(discs)
+    return _outlasts(solution, pace_for(solution, options.show), options.show)
+
+
+def ends_in(show: Show, settings: ShowSettings, now: float) -> float | None:
+    """The seconds until its pause or its length ends it, if one of them will."""
+    if show.paused_at is not None:
+        ends = show.pause_ends
+    else:
+        playing = show.playback
+        ends = show.cut_off if _outlasts(playing.solution, playing.pace, settings) else inf
+    return ends - now if ends < inf else None
+
+
+def _outlasts(solution: Solution, pace: Pace, settings: ShowSettings) -> bool:
+    if pace.smallest_shown > 1 or pace.quickest < pace.slowest:
+        return False  # it was fitted
+    marks = solution.length // 2 if pace.lesson else 0
+    return solution.length + marks > settings.max_seconds / pace.slowest + 1e-6
+
+
 def _playback_at(solution: Solution, pace: Pace, done: int, begins: float) -> Playback:
     """Reached by a leap that takes no time."""
     return playback.land(Playback(solution, pace, solution.start, 0, begins, reaches=done))
@@ -51,11 +81,11 @@ def deadline(show: Show) -> float:
 def on_timer(state: State, show: Show, now: float, _: int | None) -> Result:
     if show.paused_at is not None or now < show.playback.lands:
         return on_stop(state, show, now, None)
-    return _land(state, show, now)
+    return _finish(state, show, now) if show.playback.finished else _land(state, show, now)
 
 
 def on_stop(state: State, show: Show, now: float, _: int | None) -> Result:
-    return Result(idle.rest(state, now), (_visit(show, "abandoned", now),))
+    return Result(idle.rest(state, now), (_visit(show, now),))
 
 
 def on_pause(state: State, show: Show, now: float, _: int | None) -> Result:
@@ -75,7 +105,10 @@ def on_resume(state: State, show: Show, now: float, _: int | None) -> Result:
 def on_step(state: State, show: Show, now: float, _: int | None) -> Result:
     """The move counts at once, so that a controller can rely on the reply; its picture follows."""
     if show.paused_at is None:
-        return Result(state, refusal="the show is not paused; send PAUSE first")
+        words = "the show is not paused; send PAUSE first"
+        return Result(state, refusal=refusal(Cause.NOT_PAUSED, words))
+    if show.playback.finished:
+        return _finish(state, replace(show, glide=None), now)
     playing = playback.single_step(show.playback)
     flown = max(0.0, show.paused_at - playing.lifts)
     glide = playing.move and Glide(playing.move, now - flown, now - flown + playing.flight)
@@ -90,6 +123,18 @@ def on_step(state: State, show: Show, now: float, _: int | None) -> Result:
     return _land(state, stepped, now)
 
 
+def on_back(state: State, show: Show, now: float, _: int | None) -> Result:
+    """Takes the last move of a paused show back, or the disc that is in the air."""
+    playing = show.playback
+    if playing.flying(show.clock(now)):
+        return Result(state.doing(paused_after(show, playing.done, now)))
+    if not playing.done:
+        return Result(state.doing(show), refusal=refusal(Cause.AT_START, "no move has been made"))
+    move, show = playing.solution.move(playing.done), paused_after(show, playing.done - 1, now)
+    glide = Glide(Move(move.disc, move.target, move.source), now, now + show.playback.flight)
+    return Result(state.doing(replace(show, glide=glide)))
+
+
 def _due(show: Show) -> float:
     # A move that lands on the stroke of the cut-off still counts, whatever the rounding.
     lands = show.playback.lands
@@ -100,10 +145,14 @@ def _land(state: State, show: Show, now: float) -> Result:
     move = show.playback.move
     show = replace(show, playback=playback.land(show.playback))
     effects: tuple[Effect, ...] = announcements.moved(show.moves, move, show.discs) if move else ()
-    if not show.playback.finished:
+    # A teacher who steps to the end gets to talk about the finished tower.
+    if not show.playback.finished or (show.on_stage and show.paused_at is not None):
         return Result(state.doing(show), effects)
-    visit = _visit(show, "helped" if show.game else "finished", now)
-    finished = _finale(state, show, now)
+    return _finish(state, show, now, *effects)
+
+
+def _finish(state: State, show: Show, now: float, *effects: Effect) -> Result:
+    finished, visit = _finale(state, show, now), _visit(show, now)
     return Result(state.doing(finished), (*effects, *announcements.finished(finished), visit))
 
 
@@ -124,7 +173,10 @@ def _finale(state: State, show: Show, now: float) -> Finale:
     return Finale(show.discs, show.moves, now, ends, next_discs=grown, glide=show.glide)
 
 
-def _visit(show: Show, outcome: Outcome, now: float) -> Visit:
+def _visit(show: Show, now: float) -> Visit:
+    outcome: Outcome = "abandoned"
+    if show.playback.finished:
+        outcome = "helped" if show.game else "finished"
     if game := show.game:
         return Visit("game", outcome, game.discs, game.moves, game.best, now - game.began)
     best = show.playback.solution.length

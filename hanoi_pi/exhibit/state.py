@@ -5,6 +5,7 @@ from enum import StrEnum
 from math import inf
 from typing import ClassVar, Literal
 
+from hanoi_pi.exhibit.commands import Reply
 from hanoi_pi.exhibit.events import Effect
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.options import Options, PuzzleSettings
@@ -18,6 +19,7 @@ class Mode(StrEnum):
     PLAY = "play"
     FINALE = "finale"
     CLOSED = "closed"
+    TEST = "test"
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Game:
     best: int
     began: float
     moves: int = 0
+    untimed: bool = False
+    """Whether a teacher holds it on the stage."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,8 @@ class Show:
     paused_at: float | None = None
     pause_ends: float = inf
     glide: Glide | None = None
+    on_stage: bool = False
+    """Whether the stage's controls have touched it."""
 
     @property
     def moves(self) -> int:
@@ -127,7 +133,17 @@ class Closed:
     mode: ClassVar = Mode.CLOSED
 
 
-Activity = Attract | Show | Play | Finale | Closed
+@dataclass(frozen=True)
+class SelfTest:
+    mode: ClassVar = Mode.TEST
+    began: float
+    ends: float
+    pressed_at: float = -inf
+    peg: int | None = None
+    """The last press: of this peg's button, or of the start button."""
+
+
+Activity = Attract | Show | Play | Finale | Closed | SelfTest
 
 
 @dataclass(frozen=True)
@@ -140,6 +156,10 @@ class State:
     wall_offset: float = 0.0
     """Unix time less monotonic time."""
     faults: tuple[Fault, ...] = ()
+    closed_until: float | None = None
+    """Unix time."""
+    attended: bool = False
+    """Whether anybody stands at the stage."""
 
     @property
     def mode(self) -> Mode:
@@ -147,6 +167,8 @@ class State:
 
     @property
     def open(self) -> bool:
+        if self.closed_until is not None:
+            return False
         return self.in_hours if self.override is None else self.override == "open"
 
     def has_fault(self, code: FaultCode) -> bool:
@@ -160,5 +182,4 @@ class State:
 class Result:
     state: State
     effects: tuple[Effect, ...] = ()
-    refusal: str | None = None
-    """Why a command gets ERR."""
+    refusal: Reply | None = None

@@ -1,14 +1,16 @@
-"""The state as the STATUS command tells it."""
+"""The state as the STATUS command and the page tell it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import Any, Literal
 
-from hanoi_pi.exhibit import idle, legend
-from hanoi_pi.exhibit.faults import Fault
+from hanoi_pi.exhibit import idle, legend, play, show
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.exhibit.pace import MAX_PACED_DISCS
 from hanoi_pi.exhibit.playback import Playback
-from hanoi_pi.exhibit.state import Attract, Finale, Mode, Play, Show, State
-from hanoi_pi.puzzle import Position, digits
+from hanoi_pi.exhibit.state import Attract, Finale, Mode, Play, SelfTest, Show, State
+from hanoi_pi.puzzle import Call, Move, Position, digits
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,35 @@ class Status:
 
 
 @dataclass(frozen=True)
+class Outlook:
+    """Where a visit is heading."""
+
+    progress: float = 0.0
+    """From 0 to 1. In a game, by the distance to the goal."""
+    next_move: Move | None = None
+    calls: tuple[Call, ...] = ()
+    """In a lesson or on the stage, the open calls of the next move, outermost first."""
+    ends_in: float | None = None
+    """The seconds until a pause is thrown away or a show is cut off, if that will happen."""
+    won: bool = False
+    """Whether this is the finale of a game that the visitor finished alone."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Moments are in Unix time."""
+
+    zone: tzinfo | None
+    today: tuple[tuple[int, int], ...] | None
+    """Openings and closings in minutes from midnight; None where no hours are set."""
+    next_change: float | None
+    """When the exhibit next opens or closes by itself."""
+    next_opening: float | None
+    """By the hours alone."""
+    closed_until: float | None
+
+
+@dataclass(frozen=True)
 class Board:
     towers: Position
     moves: int
@@ -54,11 +85,52 @@ def status(state: State, now: float, buttons: Mapping[str, bool], noise: int) ->
         discs=sum(map(len, board.towers)),
         brightness=state.brightness,
         open=state.open,
-        override=state.override,
+        override=state.override if state.closed_until is None else "closed",
         faults=state.faults,
         buttons=buttons,
         noise=noise,
     )
+
+
+def outlook(state: State, now: float) -> Outlook:
+    match activity := state.activity:
+        case Show(playback=playing):
+            solution, number = playing.solution, playing.done + 1
+            ends_in = show.ends_in(activity, state.options.show, now)
+            if playing.finished:
+                return Outlook(1.0, ends_in=ends_in)
+            taught = activity.discs <= MAX_PACED_DISCS and (
+                playing.pace.lesson or activity.on_stage
+            )
+            whole = activity.game.best if activity.game else solution.length
+            return Outlook(
+                max(0.0, 1 - (solution.length - playing.done) / whole),
+                playing.move or solution.move(number),
+                tuple(solution.calls(number)) if taught else (),
+                ends_in,
+            )
+        case Play():
+            distance = play.way_home(state.options, activity.towers).length
+            return Outlook(max(0.0, 1 - distance / activity.game.best))
+        case Finale():
+            return Outlook(1.0, won=activity.won)
+        case SelfTest():
+            return Outlook(min(1.0, (now - activity.began) / (activity.ends - activity.began)))
+    board = _board(state, now)
+    return Outlook(board.moves / board.total)
+
+
+def schedule(state: State, unix: float) -> Schedule:
+    hours, until = state.options.hours, state.closed_until
+    ignored = state.has_fault(FaultCode.CLOCK)
+    if state.override is not None:
+        change = None
+    elif until is not None:
+        change = until if ignored or hours.is_open(until) else hours.next_opening(until)
+    else:
+        change = None if ignored else hours.next_change(unix)
+    today = hours.today(unix).spans if hours.in_use else None
+    return Schedule(hours.zone, today, change, hours.next_opening(unix), until)
 
 
 def _board(state: State, now: float) -> Board:

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from hanoi_pi.exhibit import finale, idle, play, show
+from hanoi_pi.exhibit import finale, idle, play, selftest, show
+from hanoi_pi.exhibit.commands import Cause, Verb, refusal
 from hanoi_pi.exhibit.state import Mode, Result, State
 
-ATTRACT, SHOW, PLAY, FINALE, CLOSED = Mode
+ATTRACT, SHOW, PLAY, FINALE, CLOSED, TEST = Mode
 IDLE = (ATTRACT, CLOSED)
 
 # The second argument is the state's activity, whose type the row's mode fixes.
@@ -29,6 +30,7 @@ class Trigger(StrEnum):
     PAUSE = "PAUSE"
     RESUME = "RESUME"
     STEP = "STEP"
+    TEST = "TEST"
     TIMER = "timer"
 
 
@@ -39,11 +41,14 @@ class Transition:
     meaning: str
 
 
+BEGIN_TEST = Transition(selftest.on_begin, (TEST,), "begins the test")
+
 TABLE: dict[Mode, dict[Trigger, Transition]] = {
     ATTRACT: {
         Trigger.START: Transition(show.on_start, (SHOW,), "starts a show"),
         Trigger.PEG: Transition(play.on_begin, (PLAY,), "begins a game and lifts"),
         Trigger.STOP: Transition(idle.on_stop, (ATTRACT,), "withdraws an offered disc"),
+        Trigger.TEST: BEGIN_TEST,
         Trigger.TIMER: Transition(idle.on_timer, (ATTRACT,), "moves the demo, or ends an offer"),
     },
     SHOW: {
@@ -63,20 +68,39 @@ TABLE: dict[Mode, dict[Trigger, Transition]] = {
         Trigger.START: Transition(show.on_start, (SHOW,), "starts a show"),
         Trigger.PEG: Transition(play.on_begin, (PLAY,), "begins a game and lifts"),
         Trigger.STOP: Transition(idle.on_stop, IDLE, "ends the finale"),
+        Trigger.TEST: BEGIN_TEST,
         Trigger.TIMER: Transition(finale.on_timer, IDLE, "ends the finale"),
     },
     CLOSED: {
         Trigger.START: Transition(show.on_start, (SHOW,), "starts a show, if `hours.wake`"),
         Trigger.PEG: Transition(play.on_begin, (PLAY,), "begins a game, if `hours.wake`"),
         Trigger.STOP: Transition(idle.on_stop, (CLOSED,), "nothing"),
+        Trigger.TEST: BEGIN_TEST,
+    },
+    TEST: {
+        Trigger.STOP: Transition(idle.on_stop, IDLE, "ends the test"),
+        Trigger.TIMER: Transition(idle.on_stop, IDLE, "ends the test"),
     },
 }
+CAUSES = {SHOW: Cause.SHOW_RUNNING, PLAY: Cause.GAME_ON, FINALE: Cause.FINALE, TEST: Cause.TESTING}
+
+
+def accepts(mode: Mode) -> frozenset[str]:
+    """The verbs that can work in a mode."""
+    return frozenset[str](Verb) - (set(Trigger) - set(TABLE[mode]))
+
+
+def has_no_row(state: State, verb: str) -> Result:
+    words = f"{verb} does nothing in {state.mode} mode"
+    return Result(state, refusal=refusal(CAUSES.get(state.mode, Cause.IDLE), words))
 
 
 def fire(state: State, trigger: Trigger, now: float, argument: int | None = None) -> Result:
     transition = TABLE[state.mode].get(trigger)
     if transition is None:
-        return Result(state, refusal=f"{trigger} does nothing in {state.mode} mode")
-    if state.mode is CLOSED and trigger is not Trigger.STOP and not state.options.hours.wake:
-        return Result(state, refusal="the exhibit is closed; send OPEN first")
+        return has_no_row(state, trigger)
+    sleeps = state.closed_until is not None or not state.options.hours.wake
+    if state.mode is CLOSED and trigger in (Trigger.START, Trigger.PEG) and sleeps:
+        cause = Cause.CLOSED if state.closed_until is None else Cause.CLOSED_UNTIL
+        return Result(state, refusal=refusal(cause, "the exhibit is closed; send OPEN first"))
     return transition.action(state, state.activity, now, argument)

@@ -1,20 +1,30 @@
 """The one synchronous loop: takes events from its queue, steps the exhibit, draws, and sleeps."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 
-from hanoi_pi.control.remote import ENDED, Setup, Vitals
-from hanoi_pi.exhibit.commands import Command, CommandError, Verb, parse_command
+from hanoi_pi.control.remote import Answer, Entry, Setup, Vitals
+from hanoi_pi.exhibit.commands import (
+    PUBLIC_VERBS,
+    STAGE_VERBS,
+    Cause,
+    Command,
+    CommandError,
+    Reply,
+    Verb,
+    parse_command,
+    refusal,
+)
 from hanoi_pi.exhibit.events import (
     Announcement,
+    Attendance,
     Event,
     NewSettings,
     Noise,
     Press,
-    Reply,
     Tick,
     Tone,
     Visit,
@@ -22,9 +32,10 @@ from hanoi_pi.exhibit.events import (
 )
 from hanoi_pi.exhibit.machine import next_deadline, step
 from hanoi_pi.exhibit.state import State
-from hanoi_pi.exhibit.status import Status, status
+from hanoi_pi.exhibit.status import Schedule, Status, outlook, schedule, status
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
+from hanoi_pi.runtime.journal import Journal
 from hanoi_pi.runtime.outputs import Outputs
 from hanoi_pi.runtime.reporter import Reporter
 from hanoi_pi.runtime.screen import Screen
@@ -35,12 +46,19 @@ SILENT_SECONDS = 3.0
 # However much waits in the queue, the picture is drawn again after this much of it.
 MESSAGES_A_TURN = 32
 SECONDS_A_TURN = 0.01
+# These read or write files, which the loop never does.
+KEPT_VERBS = (Verb.SET, Verb.UNSET, Verb.CLOSE_UNTIL, Verb.SAMPLE)
+ENDED = refusal(Cause.STOPPING, "the exhibit is stopping")
+NO_REPLY = Reply()
 
 
 @dataclass(frozen=True)
 class Request:
     command: Command
-    reply: Callable[[str], None]
+    line: str
+    source: str
+    reply: Answer
+    notes: tuple[str, ...] = ()
 
 
 Message = Event | Request | Callable[[], None]
@@ -56,7 +74,7 @@ class Parts:
 
 
 class Loop:
-    """Implements `Remote`. Other threads may call that, `post` and `halt`, and nothing else."""
+    """Implements `Remote`. Other threads may call that, `post`, `answer` and `halt`."""
 
     def __init__(
         self, state: State, parts: Parts, setup: Setup, clock: Clock, inbox: Inbox
@@ -65,6 +83,10 @@ class Loop:
         self.announce: Callable[[str], None] = lambda line: None
         self.chores: list[Callable[[], None]] = []
         """Run once a second, on the loop's thread."""
+        self.keep: Callable[[Request], None] = self.post
+        """Takes the requests that change what is stored, and posts them back once it is."""
+        self._journal = Journal(clock)
+        self._schedule: tuple[object, Schedule] | None = None
         self._parts, self._clock, self._inbox = parts, clock, inbox
         self._watchers: list[Callable[[], None]] = []
         self._last_turn = self._upkeep_at = clock.now()
@@ -120,9 +142,11 @@ class Loop:
         for watcher in self._watchers:
             watcher()
 
-    def adopt(self, news: NewSettings, setup: Setup) -> None:
+    def adopt(self, news: NewSettings, setup: Setup, from_file: bool) -> None:
         """This turn then opens whatever the new settings have closed."""
         self._setup, self._upkeep_at = setup, self._last_turn
+        if from_file:
+            self._journal.settings(setup)
         self.step(news)
         self._read_wall_clock()
 
@@ -142,16 +166,35 @@ class Loop:
         self._finished = True
         self._refuse_all()
 
-    def submit(self, line: str, reply: Callable[[str], None], source: str = "control") -> None:
+    def submit(self, line: str, reply: Answer, source: str = "control") -> None:
+        verbs = (*PUBLIC_VERBS, *(STAGE_VERBS if source == "stage" else ()))
         try:
-            self.post(Request(parse_command(line), reply))
+            command = parse_command(line, (*verbs, Verb.SAMPLE) if self._setup.samples else verbs)
         except CommandError as error:
-            reply(f"ERR {error}")
+            refused = refusal(Cause.BAD_COMMAND, str(error))
+            self._journal.command(line, source, refused, self.state)
+            reply(refused)
+        else:
+            self._route(Request(replace(command, on_stage=source == "stage"), line, source, reply))
+
+    def change(self, values: Mapping[str, str | None], reply: Answer) -> None:
+        verb = Verb.SET if any(text is not None for text in values.values()) else Verb.UNSET
+        command = Command(verb, changes=tuple(values.items()))
+        self._route(Request(command, f"{verb} {', '.join(values)}", "page", reply))
+
+    def answer(self, request: Request, reply: Reply) -> None:
+        self._journal.command(request.line, request.source, reply, self.state)
+        request.reply(reply)
+
+    def attend(self, present: bool) -> None:
+        self.post(Attendance(present))
 
     def vitals(self) -> Vitals:
+        now = self._clock.now()
         return Vitals(
+            **vars(outlook(self.state, now)),
             status=self.status(),
-            drawing=self._clock.now() - self._last_turn < SILENT_SECONDS,
+            drawing=now - self._last_turn < SILENT_SECONDS,
             started=self._started,
             last_press=self._last_press,
             presses=self._presses,
@@ -161,6 +204,17 @@ class Loop:
 
     def setup(self) -> Setup:
         return self._setup
+
+    def schedule(self) -> Schedule:
+        state, unix, known = self.state, self._clock.unix(), self._schedule
+        # Hours that never change are searched for two years ahead, which is too slow to repeat.
+        key = unix // 60, state.options.hours, state.override, state.closed_until, state.faults
+        if not known or known[0] != key:
+            self._schedule = known = key, schedule(state, unix)
+        return known[1]
+
+    def journal(self) -> Sequence[Entry]:
+        return self._journal.entries
 
     def watch(self, changed: Callable[[], None]) -> Callable[[], None]:
         # Replaced, never changed in place, since the loop may be walking it.
@@ -174,15 +228,15 @@ class Loop:
     def status(self) -> Status:
         return status(self.state, self._clock.now(), self._parts.inputs.held, self._noise)
 
-    def step(self, event: Event) -> str:
+    def step(self, event: Event) -> Reply:
         """Carries out the event's effects, and returns its reply if it has one."""
-        now = self._clock.now()
+        now, faults = self._clock.now(), self.state.faults
         self.state, effects = step(self.state, event, now)
-        reply, tones = "", []
+        reply, tones = NO_REPLY, []
         for effect in effects:
             match effect:
                 case Reply():
-                    reply = effect.line
+                    reply = effect
                 case Announcement():
                     self.announce(effect.line)
                 case Tone():
@@ -191,8 +245,18 @@ class Loop:
                     self._parts.reporter.visit(effect)
         if tones:
             self._parts.outputs.play(tones, now)
+        if self.state.faults is not faults:
+            self._journal.faults(faults, self.state.faults)
         self._parts.reporter.observe(self.state, now)
         return reply
+
+    def _route(self, request: Request) -> None:
+        verb = request.command.verb
+        reopens = verb in (Verb.OPEN, Verb.AUTO) and self.state.closed_until is not None
+        if (verb in KEPT_VERBS or reopens) and not self._finished:
+            self.keep(request)
+        else:
+            self.post(request)
 
     def _read_wall_clock(self) -> None:
         # Asking for trust can be costly, and matters only to opening hours.
@@ -221,16 +285,19 @@ class Loop:
                     message.reply(ENDED)
 
     def _receive(self, message: Message) -> None:
-        if callable(message):
-            message()
-        elif isinstance(message, Request):
-            reply = self.step(message.command)
-            if message.command.verb is Verb.STATUS:
-                reply = f"OK {json.dumps(self.status().as_json())}"
-            message.reply(reply)
-        elif isinstance(message, Noise):
-            self._noise += 1
-        else:
-            if isinstance(message, Press):
+        match message:
+            case Request(command=Command(verb=Verb.STATUS)):
+                self.step(Tick())
+                message.reply(Reply(f"OK {json.dumps(self.status().as_json())}"))
+            case Request():
+                self.answer(message, self.step(message.command).noting(message.notes))
+            case Press():
                 self._last_press, self._presses = self._clock.unix(), self._presses + 1
-            self.step(message)
+                self._journal.press(message, self.step(message), self.state)
+            case Noise():
+                self._noise += 1
+                self._journal.noise(message)
+            case _ if callable(message):
+                message()
+            case _:
+                self.step(message)

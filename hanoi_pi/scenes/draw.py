@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, Show, State
+from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, SelfTest, Show, State
 from hanoi_pi.scenes import ink
 from hanoi_pi.scenes.attract import draw_attract, draw_closed
 from hanoi_pi.scenes.canvas import Canvas, Look
 from hanoi_pi.scenes.play import draw_play
+from hanoi_pi.scenes.selftest import LEAST_BRIGHTNESS, draw_test
 from hanoi_pi.scenes.show import draw_finale, draw_show
 
 DIM_SHARE = 5
@@ -25,6 +26,9 @@ class Picture:
 
 
 def draw(state: State, now: float, look: Look) -> Picture:
+    if isinstance(state.activity, SelfTest):
+        image, until = draw_test(state.activity, now, look.size, look.color)
+        return Picture(image, max(state.brightness, LEAST_BRIGHTNESS), until, b"")
     canvas = Canvas(look, now)
     brightness = state.brightness
     match activity := state.activity:

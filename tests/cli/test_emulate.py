@@ -5,10 +5,11 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from hanoi_pi.config.reading import samples
 from tests.support.processes import PATIENCE_SECONDS, eventually, hanoi_pi, posix_only
 
 COMMAND = [sys.executable, "-m", "hanoi_pi", "emulate"]
@@ -94,9 +95,63 @@ def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was(stalled):
         ("--listen nonsense", "HOST:PORT"),
         ("--listen 0.0.0.0:0", "needs web.token_file"),
         ("--config nowhere.toml", "no such file"),
+        ("--set puzzle.discs=0", "puzzle.discs"),
     ],
 )
 def test_bad_usage_exits_2(arguments, cause):
     result = hanoi_pi("emulate", "--no-open", *arguments.split())
     assert result.returncode == 2
     assert cause in result.stderr
+
+
+class Served:
+    def __init__(self, process):
+        self.address = re.search(r"http://127.0.0.1:\d+/", process.stdout.readline())[0]
+
+    def get(self, route, body=None):
+        request = Request(self.address + route, body and body.encode())
+        with build_opener(ProxyHandler({})).open(request) as response:
+            return response.read().decode()
+
+    @property
+    def status(self):
+        return json.loads(self.get("api/status"))
+
+
+@contextmanager
+def served(*arguments, **options):
+    flags = "--no-open", "--listen", "127.0.0.1:0"
+    with emulator(*flags, *arguments, stdout=subprocess.PIPE, text=True, **options) as process:
+        site = Served(process)
+        site.process = process
+        yield site
+
+
+def test_each_save_is_applied_however_the_editor_saves_and_set_outranks_it(tmp_path):
+    file, draft = tmp_path / "a.toml", tmp_path / "a.toml~"
+    file.write_text("puzzle.discs = 2")
+    with served("--config", file, "--set", "display.brightness=7") as site:
+        file.write_text("puzzle.discs = 3\ndisplay.brightness = 50")
+        eventually(lambda: site.status["discs"] == 3)
+        draft.write_text("puzzle.discs = 5\ndisplay = {driver = 'adalight', height = 16}")
+        draft.replace(file)
+        eventually(lambda: site.status["discs"] == 5)
+        assert (site.status["brightness"], site.status["faults"]) == (7, [])
+        file.write_text("\npuzzle.discs = 0")
+        eventually(lambda: "line 2" in str(site.status["faults"]))
+        file.unlink()
+        eventually(lambda: "no such file" in str(site.status["faults"]))
+        assert site.status["discs"] == 5
+        file.write_text("")
+        eventually(lambda: (site.status["discs"], site.status["faults"]) == (4, []))
+
+
+def test_without_a_file_every_sample_can_be_chosen_and_verbose_tells_of_it():
+    with served("--verbose", stderr=subprocess.PIPE) as site:
+        for name in samples():
+            assert site.get("api/command", f"SAMPLE {name}").startswith("OK")
+            assert [fault["message"] for fault in site.status["faults"]] == []
+        site.get("api/command", "SAMPLE play")
+        assert list(site.status["buttons"]) == ["start", "A", "B", "C"]
+        site.process.terminate()
+        assert re.search(r"SAMPLE play \(\w+\): OK attract", site.process.stderr.read())

@@ -264,3 +264,14 @@ def test_a_missing_token_keeps_the_page_as_it_was():
         eventually(lambda: exhibit.faults == ["settings"])
         page.request("POST", "/api/command", "START")
         assert page.getresponse().read().strip() == b"OK show"
+
+
+def test_staff_changes_outlast_a_kill_and_verbose_logs_each_press():
+    with Running("", "--verbose") as exhibit:
+        assert exhibit.send("SET puzzle.discs 6") == "OK attract"
+        assert exhibit.send("CLOSE UNTIL 2099-01-01").startswith("OK closed")
+        exhibit.end(signal.SIGKILL)
+        exhibit.start()
+        exhibit.press()
+        assert (exhibit.status["discs"], exhibit.status["mode"]) == (6, "closed")
+        assert "start ignored: staff have closed the exhibit" in exhibit.log

@@ -1,20 +1,25 @@
 """Random presses and commands, thrown at every mode."""
 
+from dataclasses import replace
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_pi.exhibit import transitions
-from hanoi_pi.exhibit.commands import parse_command
-from hanoi_pi.exhibit.events import Announcement, Press, Reply, Tick, Visit
+from hanoi_pi.exhibit.commands import Command, Reply, Verb, parse_command
+from hanoi_pi.exhibit.events import Announcement, Attendance, NewSettings, Press, Tick, Visit
 from hanoi_pi.exhibit.machine import initial, next_deadline, step
 from hanoi_pi.exhibit.options import Options, PlaySettings, PuzzleSettings, ShowSettings
-from hanoi_pi.exhibit.status import status
+from hanoi_pi.exhibit.status import outlook, status
 from hanoi_pi.puzzle import Rules
 from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.draw import draw
 
 LINES = "START,START 1,START 12,STOP,PAUSE,RESUME,STEP,STEP,OPEN,CLOSE,AUTO,PEG A,PEG C,PEG H"
 EVENTS = [Press(), *(Press(peg) for peg in (0, 1, 2) * 3), *map(parse_command, LINES.split(","))]
+STAGE = "START,PAUSE,RESUME,STEP,STEP,BACK,BACK,DISCS 1,DISCS 2,PEG A,PEG B"
+EVENTS += [replace(parse_command(line, tuple(Verb)), on_stage=True) for line in STAGE.split(",")]
+EVENTS += [parse_command("TEST"), Attendance(True), Attendance(False)]
 
 options = st.builds(
     Options,
@@ -35,8 +40,10 @@ options = st.builds(
     st.builds(PlaySettings, one_button=st.booleans()),
 )
 looks = st.builds(Look, st.tuples(st.integers(1, 70), st.integers(1, 40)), st.booleans())
+news = st.builds(NewSettings, options, closed_until=st.sampled_from([None, None, 1e9]))
+events = st.sampled_from([*EVENTS, None, None]).flatmap(lambda e: st.just(e) if e else news)
 inputs = st.lists(
-    st.tuples(st.sampled_from(EVENTS), st.sampled_from([0, 0.01, 0.2, 0.6, 1, 3, 7])),
+    st.tuples(events, st.sampled_from([0, 0.01, 0.2, 0.6, 1, 3, 7])),
     min_size=20,
     max_size=60,
 )
@@ -52,13 +59,14 @@ def test_no_input_breaks_the_exhibit(options, look, inputs):
             state, new_effects = step(state, happening, now)
             effects += new_effects
             assert_sound(state, now, look)
-    state, last_effects = step(state, Tick(), now + 60)
-    effects += last_effects
+    for happening, delay in ((Attendance(False), 0), (Tick(), 60)):
+        state, new_effects = step(state, happening, now + delay)
+        effects += new_effects
     assert state.mode in ("attract", "closed")
     starts = [e for e in effects if isinstance(e, Announcement) and "START" in e.line]
     assert len(starts) == sum(isinstance(effect, Visit) for effect in effects)
-    commands = sum(not isinstance(event, Press) for event, _ in inputs)
-    assert commands == sum(isinstance(effect, Reply) for effect in effects)
+    answered = sum(isinstance(event, Press | Command) for event, _ in inputs)
+    assert answered == sum(isinstance(effect, Reply) for effect in effects)
 
 
 def assert_sound(state, now, look):
@@ -66,6 +74,7 @@ def assert_sound(state, now, look):
     assert all(peg == sorted(peg, reverse=True) for peg in told["towers"])
     discs = [disc for peg in told["towers"] for disc in peg] + [told["held"]] * bool(told["held"])
     assert sorted(discs) == list(range(1, told["discs"] + 1))
+    assert 0 <= outlook(state, now).progress <= 1
     assert next_deadline(state) > now
     picture = draw(state, now, look)
     assert picture.image.size == look.size

@@ -1,0 +1,59 @@
+"""TEST: a band of each colour sweeps every LED, and a pressed button shows its letter."""
+
+from functools import cache
+from math import ceil
+
+from PIL import Image, ImageChops, ImageDraw, ImageFont
+
+from hanoi_pi.exhibit.state import SelfTest
+from hanoi_pi.puzzle import PEG_NAMES
+
+COLORS = ((255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255))
+# One band at a time keeps the current low, and lights each LED once in four seconds.
+BANDS = 8
+STEP_SECONDS = 0.5
+LETTER_SECONDS = 1.5
+LEAST_BRIGHTNESS = 10
+
+
+def draw_test(
+    test: SelfTest, now: float, size: tuple[int, int], color: bool
+) -> tuple[Image.Image, float]:
+    """The picture, and when it next changes. After the sweeps, a `?` asks for the buttons."""
+    step, until = _step(test, now)
+    sweep, band = divmod(step, BANDS)
+    image = Image.new("RGB" if color else "L", size)
+    letter = "?"
+    if sweep < len(COLORS):
+        letter, axis, box = "", sweep % 2, [0, 0, *size]
+        box[axis] = band * size[axis] // BANDS
+        box[axis + 2] = ceil((band + 1) * size[axis] / BANDS)
+        image.paste(COLORS[sweep] if color else 255, (box[0], box[1], box[2], box[3]))
+    if now < (fades := test.pressed_at + LETTER_SECONDS):
+        letter, until = "S" if test.peg is None else PEG_NAMES[test.peg], min(until, fades)
+    if letter:
+        image = ImageChops.lighter(image, _letter(letter, size).convert(image.mode))
+    return image, until
+
+
+def lamp_in_test(test: SelfTest, now: float) -> tuple[float, float]:
+    """It blinks, as it does at no other time."""
+    step, until = _step(test, now)
+    return float(step % 2 == 0), until
+
+
+def _step(test: SelfTest, now: float) -> tuple[int, float]:
+    step = int((now - test.began) / STEP_SECONDS + 1e-4)
+    return step, test.began + (step + 1) * STEP_SECONDS
+
+
+@cache
+def _letter(letter: str, size: tuple[int, int]) -> Image.Image:
+    glyph = Image.new("L", (16, 16))
+    ImageDraw.Draw(glyph).text((0, 0), letter, 255, ImageFont.load_default_imagefont())
+    glyph = glyph.crop(glyph.getbbox())
+    scale = max(1, min(size) // 8)
+    glyph = glyph.resize((glyph.width * scale, glyph.height * scale), Image.Resampling.NEAREST)
+    image = Image.new("L", size)
+    image.paste(glyph, ((size[0] - glyph.width) // 2, (size[1] - glyph.height) // 2))
+    return image
