@@ -1,12 +1,11 @@
-"""The whole exhibit on virtual time, booted from a settings file: press, wait, look."""
+"""`hanoi_pi.testing.Rig`, with the wires, the clock and the loop laid open for our own tests."""
 
-import json
 from pathlib import Path
 from textwrap import dedent
 
+from hanoi_pi import testing
 from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.emulator.clock import VirtualClock
 
 
 def settings_from(text="", emulated=True):
@@ -22,42 +21,27 @@ def picture(text):
     return dedent(text).strip()
 
 
-class Rig(VirtualExhibit):
-    def __init__(self, settings="", unix=None, stats_path=None):
-        clock = VirtualClock() if unix is None else VirtualClock(unix)
-        if isinstance(settings, str):
-            settings = settings_from(settings)
-        super().__init__(settings, clock, stats_path)
-        self.events = []
-        self.loop.announce = self.events.append
-        self.wait(0)
+class Rig(testing.Rig):
+    """`settings` may be a Settings too. With the folder `state`, it stores what a Pi would."""
 
-    def press(self, *buttons, then=0.1):
-        for button in buttons or ["start"]:
-            self.tap(button)
-            self.wait(then)
+    def __init__(self, settings="", unix=None, stats_path=None, state=None):
+        self._unix, self._stats_path, self._state = unix, stats_path, state
+        self._built = None if isinstance(settings, str | Path) else settings
+        super().__init__("" if self._built else settings)
 
-    def send(self, line):
-        replies = []
-        self.loop.submit(line, replies.append)
-        self.wait(0)
-        return replies.pop()
+    def __getattr__(self, name):
+        return getattr(self._exhibit, name)
 
-    @property
-    def status(self):
-        return json.loads(self.send("STATUS").removeprefix("OK "))
+    def _assemble(self):
+        if self._unix is not None:
+            self._clock.wall_offset, self._unix = self._unix, None
+        if self._state:
+            config, text = self._source.config, self._source.text
+            self._source = type(self._source)(config, text=text, state=self._state)
+        return VirtualExhibit(self._built or self._source, self._clock, self._stats_path)
 
-    @property
-    def mode(self):
-        return self.status["mode"]
-
-    @property
-    def faults(self):
-        return [fault["code"] for fault in self.status["faults"]]
-
-    def look(self):
-        """What the chips show, decoded from the bytes on the bus."""
-        return art(self.wires.view())
+    def stage(self, line):
+        return self._ask(line, "stage")
 
     def film(self):
         """A list that from now on gets the time and the view of every change on the panel."""
