@@ -221,3 +221,21 @@ def test_every_spike_is_counted_as_noise_and_no_press_is():
     pulse(rig, *[0.001, 0.002] * 1000)
     rig.press()
     assert (rig.status["noise"], rig.loop.vitals().presses) == (1000, 1)
+
+
+def test_a_reload_may_change_the_kind_of_button_and_presses_nothing():
+    rig = Rig()
+    for presses, kind in enumerate(KINDS.values()):
+        rig.reload(f"[buttons]\n{kind}")
+        rig.wait(6)
+        assert (rig.faults, rig.loop.vitals().presses) == ([], presses)
+        rig.press()
+    assert rig.loop.vitals().presses == len(KINDS)
+
+
+def test_a_reload_keeps_a_stuck_button_stuck_and_a_held_one_held():
+    rig = Rig()
+    rig.wires.jam("start", True)
+    rig.wait(61)
+    rig.reload("buttons.stuck_seconds = 90\nlamp.pin = 12")
+    assert (rig.faults, rig.status["buttons"]) == (["button-stuck"], {"start": True})
