@@ -16,8 +16,10 @@ from hanoi_pi.hardware.settings import (
     BlockOrientation,
     ColorOrder,
     DisplaySettings,
+    PanelSettings,
     Rotation,
     SerialPort,
+    Skipped,
     Tiles,
 )
 
@@ -104,6 +106,10 @@ class EmulatorSettings:
     """Default: as in `[display]`."""
     color_order: ColorOrder | None = None
     """Default: as in `[display]`."""
+    skip_leds: Skipped | None = None
+    """Default: as in `[display]`."""
+    panels: tuple[PanelSettings, ...] | None = None
+    """One `[[emulator.panels]]` each. Default: as in `[display]`."""
 
 
 @dataclass(frozen=True)

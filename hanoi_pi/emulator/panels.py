@@ -10,10 +10,10 @@ from functools import lru_cache
 from operator import itemgetter
 from random import Random
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from hanoi_pi.emulator.models import Chips, model_for
-from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.hardware.settings import DisplaySettings, PanelSettings
 from hanoi_pi.scenes.view import View, view_of
 
 Point = tuple[int, int]
@@ -35,16 +35,17 @@ class Panel:
         """If `former` has the same chips, they are taken over with what they show."""
         self.wiring, self.model = wiring, model_for(wiring.driver)
         self._order = (wiring.color_order or self.model.order) if wiring.has_color else "L"
-        places = list(led_places(wiring))
+        places = [*[None] * wiring.skip_leds, *led_places(wiring)]
         self._count = len(places), len(self._order)
         self.chips: Chips = self.model(*self._count)
         self._lock = threading.Lock()
         if former and (former.model, former._count) == (self.model, self._count):
             self.chips, self._lock = former.chips, former._lock
+        self.chips.panels = _own_sizes(wiring)
         self._peak: int = former._peak if former and former.wiring == wiring else 1
         self._seen: tuple[bytes, View] | None = None
         led_at = {place: led for led, place in enumerate(places)}
-        leds = [led_at[x, y] for y in range(wiring.height) for x in range(wiring.width)]
+        leds = [led_at.get((x, y), -1) for y in range(wiring.height) for x in range(wiring.width)]
         self._pick = None if leds == list(range(len(places))) else itemgetter(*leds, -1)
 
     def receive(self, transfer: bytes) -> None:
@@ -52,7 +53,9 @@ class Panel:
             self.chips.receive(transfer)
 
     def lose_power(self) -> None:
-        self.chips = self.model(*self._count)
+        chips = self.model(*self._count)
+        chips.panels = self.chips.panels
+        self.chips = chips
 
     def scramble(self, random: Random) -> None:
         with self._lock:
@@ -75,43 +78,82 @@ class Panel:
         if "L" in planes:
             return planes["L"].point(ONE_COLOR)
         image = Image.merge("RGB", [planes[letter] for letter in "RGB"])
+        if "W" in planes:
+            image = ImageChops.add(image, planes["W"].convert("RGB"))
         # The eye is set by the brightest light yet; following each frame would add flicker.
         brightest = (n % 256 for n, count in enumerate(image.histogram()) if count)
         self._peak = max(self._peak, *brightest)
         return image.point(_exposure(self.model.light, self._peak))
 
 
-def led_places(wiring: DisplaySettings) -> Iterator[Point]:
-    """Where the visitor sees each LED, from the Pi outwards."""
-    sideways = wiring.rotate in (90, 270)
-    across, down = wiring.size[::-1] if sideways else wiring.size
+def led_places(wiring: DisplaySettings) -> list[Point | None]:
+    """Where the visitor sees each LED of the picture, from the Pi outwards."""
+    if led_map := wiring.led_map:
+        places: list[Point | None] = [None] * (max(led_map.entries) + 1)
+        for pixel, led in enumerate(led_map.entries):
+            if led >= 0:
+                places[led] = pixel % wiring.width, pixel // wiring.width
+        return places
+    if wiring.panels:
+        return [place for panel in wiring.panels for place in _hung(panel, wiring.has_color)]
+    return list(_by_layout_keys(wiring))
+
+
+def _own_sizes(wiring: DisplaySettings) -> list[Point]:
+    if wiring.panels:
+        return [_own_size(panel) for panel in wiring.panels]
+    across, down = wiring.tiles
+    width, height = wiring.width // across, wiring.height // down
+    return [(height, width) if wiring.rotate in (90, 270) else (width, height)] * across * down
+
+
+def _own_size(panel: PanelSettings) -> Point:
+    return (panel.width, panel.height) if panel.along == "rows" else (panel.height, panel.width)
+
+
+def _hung(panel: PanelSettings, color: bool) -> Iterator[Point]:
+    size = _own_size(panel)
+    for x, y in (_strung if color else _latched)(*size, panel.serpentine):
+        x, y = (x, y) if panel.along == "rows" else (y, x)
+        x = panel.width - 1 - x if "right" in panel.first else x
+        y = panel.height - 1 - y if "bottom" in panel.first else y
+        yield panel.x + x, panel.y + y
+
+
+def _by_layout_keys(wiring: DisplaySettings) -> Iterator[Point]:
+    across, down = wiring.size[::-1] if wiring.rotate in (90, 270) else wiring.size
     if wiring.has_color:
-        tiles_across, tiles_down = wiring.tiles[::-1] if sideways else wiring.tiles
-        places = _strung(across, down, across // tiles_across, down // tiles_down, wiring)
+        width, height = _own_sizes(wiring)[0]
+        places: Iterator[Point] = (
+            (left + x, top + y)
+            for top in range(0, down, height)
+            for left in range(0, across, width)
+            for x, y in _strung(width, height, wiring.serpentine)
+        )
     else:
-        places = _latched(across // 8, down // 8, wiring)
+        keys = wiring.serpentine, wiring.block_orientation, wiring.reverse_order
+        places = _latched(across, down, *keys)
     for x, y in places:
         x = across - 1 - x if wiring.mirror else x
         left, up = across - 1 - x, down - 1 - y
         yield ((x, y), (y, left), (left, up), (up, x))[wiring.rotate // 90]
 
 
-def _strung(
-    across: int, down: int, width: int, height: int, wiring: DisplaySettings
+def _strung(width: int, height: int, serpentine: bool) -> Iterator[Point]:
+    for led in range(width * height):
+        y, x = divmod(led, width)
+        yield width - 1 - x if serpentine and y % 2 else x, y
+
+
+def _latched(
+    width: int, height: int, serpentine: bool, orientation: int = -90, reverse: bool = False
 ) -> Iterator[Point]:
-    for led in range(across * down):
-        tile, within = divmod(led, width * height)
-        (tile_y, tile_x), (y, x) = divmod(tile, across // width), divmod(within, width)
-        x = width - 1 - x if wiring.serpentine and y % 2 else x
-        yield tile_x * width + x, tile_y * height + y
-
-
-def _latched(across: int, down: int, wiring: DisplaySettings) -> Iterator[Point]:
-    for led in range(64 * across * down):
+    across = width // 8
+    for led in range(width * height):
         row, column = divmod(led // 64, across)
-        x, y = BLOCK_PLACES[wiring.block_orientation](led // 8 % 8, 7 - led % 8)
-        column = across - 1 - column if wiring.reverse_order else column
-        if wiring.serpentine and row % 2:
+        x, y = BLOCK_PLACES[orientation](led // 8 % 8, 7 - led % 8)
+        column = across - 1 - column if reverse else column
+        if serpentine and row % 2:
             column, x, y = across - 1 - column, 7 - x, 7 - y
         yield 8 * column + x, 8 * row + y
 

@@ -148,12 +148,13 @@ class Display:
     def configure(self, settings: DisplaySettings) -> None:
         """The device stays open and lit unless its own keys, or the number of LEDs, changed."""
         old, new = self.driver, driver_for(settings)
-        if replace(old.display, brightness=settings.brightness) == settings:
+        as_before = replace(old.display, brightness=settings.brightness)
+        if (as_before, as_before.led_map) == (settings, settings.led_map):
             return
         self.driver, self.light = new, Light(new)
         if old.display.size != settings.size:
             self._picture = None
-        if _identity(old) != _identity(new):
+        if old.identity != new.identity:
             self._sender.end()
             self._sender = Sender(settings, self._buses, self._sender)
 
@@ -184,8 +185,3 @@ def darken(settings: DisplaySettings, buses: Buses) -> None:
     sender.wait()
     sender.end()
     sender.join(hurried=True)
-
-
-def _identity(driver: Driver) -> tuple[object, ...]:
-    own = (getattr(driver.display, key) for key in driver.keys)
-    return driver.display.driver, driver.display.size, driver.leds, driver.frame_bytes, *own

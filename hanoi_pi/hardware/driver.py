@@ -44,6 +44,10 @@ class Driver:
     """Where the panel comes in one size only."""
     block: ClassVar[int] = 1
     """The side of a link of the chain, in LEDs."""
+    strip: ClassVar[bool] = False
+    """Whether it takes any number of LEDs, and so `skip_leds` and a `ledmap`."""
+    white: ClassVar[bool] = False
+    """Whether it can send a fourth colour."""
     keys: ClassVar[tuple[str, ...]] = ()
     """Its own keys of `[display]`. A change to one opens it anew."""
     answers: ClassVar[bool] = False
@@ -54,13 +58,19 @@ class Driver:
     def __init__(self, display: "DisplaySettings") -> None:
         self.display = display
         self.color_order: str = display.color_order or self.native_order
-        self.leds = display.leds
+        self.leds = display.skip_leds + (display.led_map or display).leds
         self.frame_bytes = self.leds * (len(self.color_order) if self.color else 1)
 
     @classmethod
     def keys_for(cls, url: str) -> dict[str, Any] | None:
         """The keys that reach `emulate --panel URL`, if this is the driver for it."""
         return None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """An open driver serves any settings that give the same."""
+        own = (getattr(self.display, key) for key in self.keys)
+        return self.display.driver, self.display.size, self.leds, self.frame_bytes, *own
 
     @property
     def serial_port(self) -> str | None:

@@ -1,11 +1,11 @@
 """From a picture to the levels of its LEDs: mapping, gamma, brightness and the current limit."""
 
 from bisect import bisect_left
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
-from operator import mul
+from operator import add, mul
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from hanoi_pi.hardware.driver import Driver
 from hanoi_pi.hardware.mapping import gatherer, led_order
@@ -43,7 +43,7 @@ class Light:
             pixels = _in_mode(image, "L").tobytes()
             return self._gather(pixels) if brightness else bytes(driver.leds)
         strip = self._strip(image)
-        counts, limit = _counts(strip), driver.current_limit_ma
+        counts, limit = self._counts(strip), driver.current_limit_ma
 
         def affordable(step: int) -> bool:
             return self._milliamps(counts, min(brightness, _ceiling(step))) <= limit
@@ -51,17 +51,24 @@ class Light:
         if not affordable(self._step):
             self._step = bisect_left(range(DARK_STEP), True, self._step, key=affordable)
         self._has_headroom = self._has_headroom and affordable(self._step - 1)
-        rgb = strip.tobytes("raw", "RGB").translate(self._table(min(brightness, self.ceiling))[0])
-        if driver.color_order == "RGB":
-            return rgb
-        levels = bytearray(rgb)
-        for place, letter in enumerate(driver.color_order):
-            levels[place::3] = rgb["RGB".index(letter) :: 3]
-        return bytes(levels)
+        table, order = self._table(min(brightness, self.ceiling))[0], driver.color_order
+        if order == "RGB":
+            return strip.tobytes().translate(table)
+        colors = dict(zip("RGB", strip.split(), strict=True))
+        if "W" in order:
+            # The white LED takes over the light that all three colours have in common.
+            lights = strip.point(table * 3)
+            white, table = _least(lights), bytes(range(256))
+            rest = (ImageChops.subtract(each, white) for each in lights.split())
+            colors = dict(zip("WRGB", (white, *rest), strict=True))
+        levels = bytearray(driver.frame_bytes)
+        for place, letter in enumerate(order):
+            levels[place :: len(order)] = colors[letter].tobytes()
+        return bytes(levels.translate(table))
 
     def milliamps(self, image: Image.Image, brightness: float) -> float:
         """What the picture would draw if there were no limit."""
-        return self._milliamps(_counts(self._strip(image)), brightness)
+        return self._milliamps(self._counts(self._strip(image)), brightness)
 
     def recover(self) -> None:
         """Called once a second. Brightening any faster would make the limiter itself flicker."""
@@ -75,6 +82,14 @@ class Light:
             return image
         leds = self._gather(image.tobytes("raw", "RGBX"))
         return Image.frombytes("RGB", (self._driver.leds, 1), leds, "raw", "RGBX")
+
+    def _counts(self, strip: Image.Image) -> list[int]:
+        """How many of the LEDs' colours have each value. One white stands for three of them."""
+        each = strip.histogram()
+        counts = list(map(add, map(add, each[:256], each[256:512]), each[512:]))
+        if "W" not in self._driver.color_order:
+            return counts
+        return [count - 2 * n for count, n in zip(counts, _least(strip).histogram(), strict=True)]
 
     def _milliamps(self, counts: list[int], brightness: float) -> float:
         lit: float = sum(map(mul, counts, self._table(brightness)[1]))
@@ -97,7 +112,5 @@ def _in_mode(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def _counts(strip: Image.Image) -> list[int]:
-    """How many of the LEDs' colours have each value."""
-    each = strip.histogram()
-    return list(map(sum, zip(each[:256], each[256:512], each[512:], strict=True)))
+def _least(strip: Image.Image) -> Image.Image:
+    return reduce(ImageChops.darker, strip.split())

@@ -1,32 +1,62 @@
 """The one mapping from picture to LED, for every driver.
 
-The picture is turned clockwise, then mirrored, then cut into tiles (or a driver's blocks) that are
-chained in rows from the top left.
+By the older keys, the picture is turned clockwise, then mirrored, then cut into tiles (or a
+driver's blocks) that are chained in rows from the top left. `panels` or a `ledmap` replace those.
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import cast
 
 from hanoi_pi.hardware.drivers import driver_class
-from hanoi_pi.hardware.settings import DisplaySettings
+from hanoi_pi.hardware.settings import Corner, DisplaySettings, PanelSettings
 
-Grid = list[list[int]]
+Grid = list[list[tuple[int, int]]]
+"""A panel's LEDs in its own rows, each as its place on the picture."""
+NO_PIXEL = -1
+
+
+def chain(display: DisplaySettings) -> list[PanelSettings]:
+    """The panels from the Pi outwards, however the settings give them; none for a ledmap."""
+    if display.panels or display.ledmap:
+        return list(display.panels)
+    grid = _turned(_grid(0, 0, *display.size), display.rotate)
+    if display.mirror:
+        grid = [row[::-1] for row in grid]
+    if (side := driver_class(display.driver).block) > 1:
+        # An entry is a block of the default orientation, -90; luma counts anticlockwise.
+        blocks = _blocks(grid, side, display.serpentine, display.reverse_order)
+        return [_described(_turned(block, -90 - display.block_orientation)) for block in blocks]
+    across, down = display.tiles[::-1] if display.rotate % 180 else display.tiles
+    rows = _cut(grid, len(grid[0]) // across, len(grid) // down)
+    return [_described(tile, display.serpentine) for tiles in rows for tile in tiles]
 
 
 def led_order(display: DisplaySettings) -> list[int]:
     """For each LED from the Pi outwards, its pixel. A block goes by register, bit 7 first."""
-    width, height = display.size
-    grid = [list(range(top * width, (top + 1) * width)) for top in range(height)]
-    grid = _turned(grid, display.rotate)
-    if display.mirror:
-        grid = [row[::-1] for row in grid]
-    block = driver_class(display.driver).block
-    links = _blocks(grid, block, display) if block > 1 else _tiles(grid, display)
-    return [pixel for link in links for row in link for pixel in row]
+    order = [NO_PIXEL] * display.skip_leds
+    if led_map := display.led_map:
+        pixels = {led: pixel for pixel, led in enumerate(led_map.entries)}
+        return order + [pixels.get(led, NO_PIXEL) for led in range(led_map.leds)]
+    side, width = driver_class(display.driver).block, display.width
+    for panel in chain(display):
+        grid = _unturned(panel)
+        if side > 1:
+            blocks = _blocks(grid, side, panel.serpentine)
+            grid = [row for block in blocks for row in _turned(block, 180)]
+        elif panel.serpentine:
+            grid[1::2] = [row[::-1] for row in grid[1::2]]
+        order += [y * width + x for row in grid for x, y in row]
+    return order
 
 
 def gatherer(order: Sequence[int], code: str) -> Callable[[bytes], bytes]:
     """Reorders pixels of an array's type `code` quickly: each evenly spaced run is one slice."""
+    # LEDs with no pixel each take a dark one from before the picture.
+    spare, unused = order.count(NO_PIXEL), count()
+    order = [next(unused) if pixel == NO_PIXEL else spare + pixel for pixel in order]
+    dark = bytes(spare * array(code).itemsize)
     runs: list[slice] = []
     start = 0
     while start < len(order):
@@ -37,7 +67,11 @@ def gatherer(order: Sequence[int], code: str) -> Callable[[bytes], bytes]:
         beyond = order[stop - 1] + stride
         runs.append(slice(order[start], beyond if beyond >= 0 else None, stride))
         start = stop
-    return lambda pixels: b"".join(map(array(code, pixels).__getitem__, runs))
+    return lambda pixels: b"".join(map(array(code, dark + pixels).__getitem__, runs))
+
+
+def _grid(left: int, top: int, width: int, height: int) -> Grid:
+    return [[(x, y) for x in range(left, left + width)] for y in range(top, top + height)]
 
 
 def _turned(grid: Grid, degrees_clockwise: int) -> Grid:
@@ -54,23 +88,32 @@ def _cut(grid: Grid, width: int, height: int) -> list[list[Grid]]:
     ]
 
 
-def _snaked(grid: Grid, serpentine: bool) -> Grid:
-    return [row[::-1] if serpentine and number % 2 else row for number, row in enumerate(grid)]
-
-
-def _tiles(grid: Grid, display: DisplaySettings) -> list[Grid]:
-    across, down = display.tiles[::-1] if display.rotate % 180 else display.tiles
-    rows = _cut(grid, len(grid[0]) // across, len(grid) // down)
-    return [_snaked(tile, display.serpentine) for tiles in rows for tile in tiles]
-
-
-def _blocks(grid: Grid, side: int, display: DisplaySettings) -> list[Grid]:
-    chips: list[Grid] = []
+def _blocks(grid: Grid, side: int, serpentine: bool, reverse: bool = False) -> Iterator[Grid]:
     for number, blocks in enumerate(_cut(grid, side, side)):
-        upside_down = display.serpentine and number % 2 == 1
-        # Unturned, a register is a column with bit 7 at the bottom: a row of the block once that
-        # is turned a quarter clockwise. luma counts block_orientation anticlockwise.
-        turn = 90 - display.block_orientation + 180 * upside_down
-        chained = blocks[::-1] if upside_down != display.reverse_order else blocks
-        chips += [_turned(block, turn) for block in chained]
-    return chips
+        upside_down = serpentine and number % 2 == 1
+        for block in blocks[::-1] if upside_down != reverse else blocks:
+            yield _turned(block, 180) if upside_down else block
+
+
+def _described(grid: Grid, serpentine: bool = False) -> PanelSettings:
+    (x, y), (last_x, last_y) = grid[0][0], grid[-1][-1]
+    first = f"{'bottom' if y > last_y else 'top'}-{'right' if x > last_x else 'left'}"
+    width, height = abs(last_x - x) + 1, abs(last_y - y) + 1
+    return PanelSettings(
+        x=min(x, last_x),
+        y=min(y, last_y),
+        width=width,
+        height=height,
+        first=cast(Corner, first),
+        along="rows" if grid[0][-1][1] == y and len(grid[0]) == width else "columns",
+        serpentine=serpentine,
+    )
+
+
+def _unturned(panel: PanelSettings) -> Grid:
+    grid = _grid(panel.x, panel.y, panel.width, panel.height)
+    if panel.first.startswith("bottom"):
+        grid.reverse()
+    if panel.first.endswith("right"):
+        grid = [row[::-1] for row in grid]
+    return grid if panel.along == "rows" else [list(line) for line in zip(*grid, strict=True)]

@@ -1,26 +1,67 @@
 """The settings that describe the devices. Docstrings become the settings reference."""
 
+import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import InitVar, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from annotated_types import Interval, MinLen
 
 from hanoi_pi.hardware import drivers
+from hanoi_pi.hardware.ledmap import LedMap, read_led_map
+
+
+class ColorLetters:
+    FORM = 'R, G and B in any order, such as "GRB"; or with a W, such as "GRBW"'
+
+    @classmethod
+    def parse(cls, text: str) -> str:
+        letters = unicodedata.normalize("NFKC", text).strip().upper()
+        if "".join(sorted(letters)) not in ("BGR", "BGRW"):
+            raise ValueError(f"write {cls.FORM}.")
+        return letters
+
 
 if TYPE_CHECKING:
     DriverName = str
+    ColorOrder = str
 else:
     DriverName = Literal[drivers.names()]
+    ColorOrder = ColorLetters
 Rotation = Literal[0, 90, 180, 270]
 BlockOrientation = Literal[0, 90, -90, 180]
-ColorOrder = Literal["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]
+Corner = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
 Side = Annotated[int, Interval(ge=1, le=256)]
+Offset = Annotated[int, Interval(ge=0, le=255)]
+Skipped = Annotated[int, Interval(ge=0, le=1000)]
 Tiles = tuple[Side, Side]
 Baud = Annotated[int, Interval(ge=300, le=4_000_000)]
 SerialPort = Annotated[str, MinLen(1)]
 # The speeds that luma accepts.
 SpiSpeed = Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000, 32_000_000]
+COLOR_ORDERS = ("RGB", "RBG", "GRB", "GBR", "BRG", "BGR")
+LAYOUT_KEYS = ("rotate", "mirror", "serpentine", "block_orientation", "reverse_order", "tiles")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PanelSettings:
+    """One panel of a chain, placed on the picture as the visitor sees it."""
+
+    x: Offset = 0
+    """Its left column, counted from 0."""
+    y: Offset = 0
+    """Its top row, counted from 0."""
+    width: Side
+    """LEDs across."""
+    height: Side
+    """LEDs down."""
+    first: Corner = "top-left"
+    """Where its first LED is."""
+    along: Literal["rows", "columns"] = "rows"
+    """Which way the LEDs run from there."""
+    serpentine: bool = False
+    """Every second line runs backwards."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +91,8 @@ class DisplaySettings:
     """Colour panels: how many equal panels are chained across and down, as the visitor sees
     them."""
     color_order: ColorOrder | None = None
-    """Colour panels: the order of the colours on the wire. Default: the driver's."""
+    """Colour panels: the order of the colours on the wire. Default: the driver's. Four
+    letters suit RGBW LEDs on `ws2812`, `ws2812-spi` and `ddp`."""
     max_current_ma: Annotated[int, Interval(ge=1, le=1_000_000)] | None = None
     """Colour panels: no frame draws more. Default: what the dark panel draws, plus 600."""
     gamma: Annotated[float, Interval(ge=1, le=3)] = 2.2
@@ -65,6 +107,24 @@ class DisplaySettings:
     """`adalight`: a path such as `/dev/serial/by-id/...`, or any pyserial URL."""
     baud: Baud = 115_200
     """`adalight`: the port's speed."""
+    host: Annotated[str, MinLen(1)] | None = None
+    """`ddp`: the controller, as HOST or HOST:PORT. The port is 4048 unless given."""
+    skip_leds: Skipped = 0
+    """LEDs that stay dark before the first of the picture, such as one that shifts the level."""
+    ledmap: Path | None = None
+    """A map of the LEDs in WLED's format, in place of the layout keys above."""
+    panels: tuple[PanelSettings, ...] = ()
+    """Any chain of panels, in place of the layout keys above: one `[[display.panels]]` each."""
+    if TYPE_CHECKING:
+        led_map: LedMap | None = None
+    else:
+        led_map: InitVar[LedMap | None] = None
+
+    def __post_init__(self, led_map: LedMap | None = None) -> None:
+        """The map is read once, and `replace` hands it on, so a lost file costs nothing."""
+        if (led_map and led_map.path) != self.ledmap:
+            led_map = read_led_map(self.ledmap) if self.ledmap else None
+        object.__setattr__(self, "led_map", led_map)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -83,5 +143,10 @@ class DisplaySettings:
         return f"/dev/spidev{self.spi_bus}.{self.spi_device}"
 
     def rewired(self, differences: Mapping[str, Any]) -> "DisplaySettings":
-        """With those of `[emulator]`'s keys that are set."""
-        return replace(self, **{k: value for k, value in differences.items() if value is not None})
+        """With those of `[emulator]`'s keys that are set. Their layout replaces another kind."""
+        changes = {key: value for key, value in differences.items() if value is not None}
+        if changes.get("panels"):
+            changes |= {key: getattr(DisplaySettings, key) for key in (*LAYOUT_KEYS, "ledmap")}
+        elif not changes.keys().isdisjoint(LAYOUT_KEYS):
+            changes |= {"panels": (), "ledmap": None}
+        return replace(self, **changes)

@@ -14,7 +14,13 @@ from hanoi_pi.hardware.display import Display
 from hanoi_pi.hardware.drivers import driver_class
 from hanoi_pi.hardware.interfaces import Wires
 from hanoi_pi.hardware.mapping import led_order
-from hanoi_pi.hardware.settings import BlockOrientation, ColorOrder, DisplaySettings, Rotation
+from hanoi_pi.hardware.settings import (
+    COLOR_ORDERS,
+    BlockOrientation,
+    ColorOrder,
+    DisplaySettings,
+    Rotation,
+)
 
 Point = tuple[int, int]
 
@@ -122,7 +128,7 @@ def _find_layout(display: DisplaySettings, ask: Ask) -> DisplaySettings:
 
 def _find_color_order(display: DisplaySettings, ask: Ask) -> ColorOrder:
     """With the order set to RGB, red ink drives the wire's first colour and green its second."""
-    probe, orders, known = replace(display, color_order="RGB"), get_args(ColorOrder), ""
+    probe, orders, known = replace(display, color_order="RGB"), COLOR_ORDERS, ""
     for primary in ("red", "lime"):
         left = {name: letter for letter, name in COLOR_NAMES.items() if letter not in known}
         lit = _pattern(display, F_POINTS, primary)

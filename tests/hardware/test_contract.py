@@ -19,13 +19,14 @@ from tests.support.rig import Rig, art
 each_driver = pytest.mark.parametrize("driver", names())
 each_color_driver = pytest.mark.parametrize("driver", [n for n in names() if driver_class(n).color])
 WHITE = 255, 255, 255
+SIZE = "width = 16\nheight = 16"
 STILL = "[show]\nattract = 'still'"
 # The milliamps of a dark 16x16 panel, and of one colour of one LED at full.
 CURRENTS = {"hub75": (32, 20 / 8)}
 
 
 def rig_for(driver, more=""):
-    return Rig(f"[display]\ndriver = '{driver}'\nwidth = 16\nheight = 16\n{more}")
+    return Rig(f"buttons.start_pin = 25\n[display]\ndriver = '{driver}'\n{SIZE}\n{more}")
 
 
 def bare(driver, **settings):

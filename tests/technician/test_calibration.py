@@ -1,7 +1,6 @@
 """A technician, who sees only the emulated panel, calibrates it."""
 
 from dataclasses import replace
-from typing import get_args
 
 import pytest
 
@@ -10,7 +9,7 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.hardware.mapping import led_order
-from hanoi_pi.hardware.settings import ColorOrder, DisplaySettings
+from hanoi_pi.hardware.settings import COLOR_ORDERS, DisplaySettings
 from hanoi_pi.technician.calibration import all_wirings, calibrate, showing
 from tests.support.processes import hanoi_pi
 from tests.support.rig import art
@@ -61,7 +60,7 @@ class Technician:
     ids=lambda panel: f"{panel.driver}-{panel.width}x{panel.height}",
 )
 def test_every_wiring_is_found_in_at_most_8_questions(panel):
-    orders = get_args(ColorOrder) if panel.has_color else [None]
+    orders = COLOR_ORDERS if panel.has_color else [None]
     for wiring in all_wirings(panel):
         for order in orders:
             truth = replace(wiring.display, color_order=order)

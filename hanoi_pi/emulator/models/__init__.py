@@ -5,7 +5,7 @@ A model fakes the library that its driver calls, and decodes the bytes that the 
 
 import errno
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from random import Random
@@ -55,8 +55,11 @@ class Chips:
     order = "RGB"
     """The colours that an LED's levels drive, unless the settings say otherwise."""
 
+    panels: Sequence[tuple[int, int]] = ()
+    """The columns and rows of each, from the Pi outwards."""
+
     def __init__(self, leds: int, channels: int = 3) -> None:
-        self.leds, self._levels, self._pending = leds, bytes(channels * leds), b""
+        self._levels, self._pending = bytes(channels * leds), b""
 
     @staticmethod
     def library(cable: Cable) -> Any:

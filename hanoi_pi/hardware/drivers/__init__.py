@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
 
 @cache
-def names() -> tuple[str, ...]:
+def built_in() -> tuple[str, ...]:
     return tuple(module.name.replace("_", "-") for module in iter_modules(__path__))
+
+
+def names() -> tuple[str, ...]:
+    return built_in()
 
 
 @cache
@@ -31,8 +35,10 @@ def driver_for(display: "DisplaySettings") -> Driver:
 def at_address(display: "DisplaySettings", url: str) -> "DisplaySettings":
     """A colour panel of this size and layout, at an address that a laptop can reach."""
     if not display.has_color:
-        display = replace(display, tiles=(1, 1), max_current_ma=None)
-    for name in names():
+        display = replace(display, tiles=(1, 1), panels=(), max_current_ma=None)
+    for name in built_in():
         if keys := driver_class(name).keys_for(url):
+            if display.color_order and not driver_class(name).white:
+                keys["color_order"] = display.color_order.replace("W", "")
             return replace(display, driver=name, **keys)
-    raise ValueError(f"no driver reaches {url!r}.")
+    raise ValueError("write a serial port, such as /dev/ttyUSB0 or COM3, or ddp://HOST.")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 from hanoi_pi.hardware import serial_link
@@ -11,6 +12,7 @@ from hanoi_pi.hardware.interfaces import Buses, DeviceError
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 
 HEADER_BYTES = 6
+MOST_LEDS = 65_536
 BITS_A_BYTE = 10  # with its start and stop bits
 # A sketch is deaf while it writes to its LEDs, and then throws away whatever has come meanwhile.
 DEAF_SECONDS, DEAF_SECONDS_AN_LED = 0.003, 30e-6
@@ -20,13 +22,18 @@ HARMLESS = bytes(0xAF if 0xB0 <= level <= 0xB7 else level for level in range(256
 
 class Adalight(Driver):
     keys = ("serial_port", "baud")
-    answers = may_stall = True
+    strip = answers = may_stall = True
     _port: Any = None
     _interrupted = False
 
     @classmethod
     def keys_for(cls, url: str) -> dict[str, Any] | None:
-        return {"serial_port": url}
+        """A path, or one of pyserial's URLs."""
+        scheme, is_url, _ = url.lower().partition("://")
+        known = not is_url or (
+            scheme.isalnum() and find_spec(f"serial.urlhandler.protocol_{scheme}")
+        )
+        return {"serial_port": url} if known else None
 
     @property
     def serial_port(self) -> str | None:
@@ -41,6 +48,8 @@ class Adalight(Driver):
         return {f"serial {name}": pin for name, pin in UART_PINS.items()} if on_header else {}
 
     def conflicts(self, emulated: bool) -> Iterator[Conflict]:
+        if self.leds > MOST_LEDS:
+            yield f"an Adalight frame holds {MOST_LEDS} LEDs at most.", ("display.skip_leds",)
         if not self.serial_port and not emulated:
             message = 'adalight needs display.serial_port, such as "/dev/serial/by-id/...".'
             yield message, ("display.serial_port", "display.driver")

@@ -12,6 +12,7 @@ START_BYTES = 4
 
 
 class Apa102(SpiDriver):
+    strip = True
     native_order = "BGR"
 
     @property

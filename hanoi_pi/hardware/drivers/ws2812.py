@@ -17,6 +17,7 @@ USE_SPI = 'Set display.driver = "ws2812-spi", and move the data wire to GPIO10.'
 
 
 class Ws2812(Driver):
+    strip = white = True
     native_order = "GRB"
     _library: Any = None
 
@@ -57,6 +58,7 @@ class Ws2812(Driver):
         # Made in two steps, so that `close` can free the handle of one that fails to start.
         self._device = object.__new__(_luma_class())
         with no_exit_hook():
+            # The wire carries only bits, so RGBW LEDs go as a third more RGB ones.
             self._device.__init__(self._library, cascaded=-(-self.frame_bytes // 3))
         self._device.contrast(255)
 

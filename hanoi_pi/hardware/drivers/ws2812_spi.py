@@ -30,6 +30,7 @@ WAVEFORM_TABLES = [bytes(part) for part in zip(*map(_waveform, range(256)), stri
 
 class Ws2812Spi(SpiDriver):
     keys = ("spi_bus", "spi_device")
+    strip = white = True
     native_order = "GRB"
 
     @property

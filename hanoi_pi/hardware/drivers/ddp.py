@@ -1,0 +1,129 @@
+"""The Distributed Display Protocol over UDP, to WLED, Falcon Player and the like."""
+
+import re
+import socket
+import struct
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from hanoi_pi.hardware.driver import Conflict, Driver
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Buses, DeviceError
+
+PORT = 4048
+HEADER = struct.Struct(">BBBBIH")  # flags, sequence, type, destination, offset, length
+VERSION_1, PUSH, DISPLAY = 0x40, 0x01, 1
+TYPES = {3: 0x0B, 4: 0x1B}
+PACKET_BYTES = 1440
+# The system's queue stays full for longer only while the controller is off.
+QUEUE_SECONDS = 0.1
+# A controller that reboots may come back at another address.
+LOOKUP_SECONDS = 10.0
+HOST = re.compile(
+    r"(?:(?P<name>(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)|\[(?P<v6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?",
+    re.ASCII,
+)
+HOST_FORM = 'write HOST or HOST:PORT, such as "192.168.1.50" or "wled.local:4048".'
+
+
+def parse_host(text: str) -> tuple[str, int]:
+    """Raises ValueError."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    found = len(text) < 260 and HOST.fullmatch(
+        f"[{text}]" if "::" in text and "[" not in text else text
+    )
+    if not found or not 0 < (port := int(found["port"] or PORT)) < 65_536:
+        raise ValueError(HOST_FORM)
+    return found["name"] or found["v6"], port
+
+
+class Ddp(Driver):
+    keys = ("host",)
+    strip = white = may_stall = True
+    _socket: Any = None
+    _sequence = 0
+
+    @classmethod
+    def keys_for(cls, url: str) -> dict[str, Any] | None:
+        scheme, _, host = url.partition("://")
+        if scheme.lower() != "ddp" or url == scheme:
+            return None
+        parse_host(host := host.removesuffix("/"))
+        return {"host": host}
+
+    def conflicts(self, emulated: bool) -> Iterator[Conflict]:
+        if self.display.host:
+            try:
+                parse_host(self.display.host)
+            except ValueError as error:
+                yield f"that is no host; {error}", ("display.host",)
+        elif not emulated:
+            yield f"ddp needs display.host; {HOST_FORM}", ("display.host", "display.driver")
+
+    def remarks(self) -> Iterator[str]:
+        yield (
+            "Note: UDP gets no answer, so a controller that is off, or at another address, is no "
+            "fault. Its own LEDs may be slower than the link."
+        )
+
+    def hookup(self, model: str = "") -> Hookup:
+        place = f"at {self.display.host}" if self.display.host else "on the network"
+        return Hookup(
+            notes={"Panel": f"Its controller is {place}, not on the header. Prefer a cable."},
+            parts=[f"{self.leds} LEDs of a kind that the controller drives"],
+        ).behind_controller(self)
+
+    def open(self, buses: Buses) -> None:
+        self._closed = threading.Event()
+        self._network = buses.library("socket")
+        self._host = parse_host(self.display.host or "localhost")
+        self._family, self._address = self._look_up(socket.AF_UNSPEC)
+        self._socket = self._network.socket(self._family, socket.SOCK_DGRAM)
+        self._socket.settimeout(QUEUE_SECONDS)
+        if buses.real_time and self._address[0] != self._host[0]:
+            threading.Thread(target=self._follow_name, name="look-up", daemon=True).start()
+
+    def send(self, levels: bytes) -> None:
+        # One number a frame: WLED would take a frame's later packets for late ones.
+        self._sequence = self._sequence % 15 + 1
+        kind = TYPES[len(self.color_order)]
+        with suppress(TimeoutError):
+            for offset in range(0, len(levels), PACKET_BYTES):
+                data = levels[offset : offset + PACKET_BYTES]
+                flags = VERSION_1 | (PUSH if offset + len(data) == len(levels) else 0)
+                header = HEADER.pack(flags, self._sequence, kind, DISPLAY, offset, len(data))
+                self._socket.sendto(header + data, self._address)
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._socket is not None:
+            self._socket.close()
+
+    def explain(self, error: Exception) -> DeviceError:
+        host = self.display.host or "of the emulator"
+        if isinstance(error, socket.gaierror | TimeoutError):
+            return DeviceError(
+                f"The panel's controller {host} cannot be found by that name.",
+                "Check that it is on, and the Pi's network; or put its address in display.host.",
+            )
+        return DeviceError(
+            f"The panel's controller {host} cannot be reached: {error}.",
+            "Check the Pi's network cable or Wi-Fi, and display.host.",
+        )
+
+    def _look_up(self, family: int) -> tuple[int, Any]:
+        found = self._network.getaddrinfo(*self._host, family, socket.SOCK_DGRAM)
+        # Controllers seldom listen on IPv6.
+        best = min(found, key=lambda each: each[0] != socket.AF_INET)
+        return best[0], best[4]
+
+    def _follow_name(self) -> None:
+        while not self._closed.wait(LOOKUP_SECONDS):
+            with suppress(OSError):
+                self._address = self._look_up(self._family)[1]
+
+
+DRIVER = Ddp
