@@ -5,7 +5,7 @@ from pathlib import Path
 from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.cli.group import commands
 from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.emulator.film import Film
+from hanoi_pi.emulator.film import Film, gif
 
 IMAGES = Path(__file__).parent / "images"
 FRAME_MILLISECONDS = 50
@@ -24,18 +24,18 @@ SCENES = {
 
 def film(settings_text: str, script: str) -> Film:
     settings = parse_settings(settings_text.encode(), Path("picture.toml"))
-    pictures = Film(*settings.display.size)
+    pictures = Film(settings.display.size, 12, FRAME_MILLISECONDS / 1000)
     with VirtualExhibit(settings) as exhibit:
         for button, seconds in (line.split(":") for line in script.split()):
             if button != "-":
                 exhibit.tap(button)
             for _ in range(round(float(seconds) * 1000 / FRAME_MILLISECONDS)):
                 exhibit.wait(FRAME_MILLISECONDS / 1000)
-                pictures.add(exhibit.wires.view(), FRAME_MILLISECONDS)
+                pictures.add(exhibit.wires.view().rgb)
     return pictures
 
 
 if __name__ == "__main__":
     for name, scene in SCENES.items():
-        (IMAGES / f"{name}.gif").write_bytes(film(*scene).gif())
+        (IMAGES / f"{name}.gif").write_bytes(gif(film(*scene)))
     commands(["record", "--out", str(IMAGES / "show.gif")])

@@ -17,6 +17,7 @@ from hanoi_pi.puzzle.numerals import duration
 _PIPE_BYTES = 1 << 20  # the most that Linux allows an ordinary user, unless told otherwise
 _PIPE_WRITE_BYTES = 1 << 16  # a write locks the pipe, so a long one keeps the reader waiting
 _REDRAW_SECONDS = 0.5
+_LOG_SECONDS = 5
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -29,7 +30,7 @@ def write_out(chunks: Iterable[Chunk], moves: int = 0) -> None:
         raise Failure("Standard output is closed; send it to a terminal, a pipe or a file.")
     # Past the buffer, which would copy each block and would try a failed write again at exit.
     out: BinaryIO = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
-    progress = Progress(moves, sys.stderr)
+    progress = Progress(sys.stderr)
     most = sys.maxsize
     if is_terminal(sys.stdout):
         chunks = ((_for_terminal(text, sys.stdout.encoding), count) for text, count in chunks)
@@ -37,7 +38,7 @@ def write_out(chunks: Iterable[Chunk], moves: int = 0) -> None:
         _widen_pipe(out)
         most = _PIPE_WRITE_BYTES
     elif moves and is_terminal(sys.stderr):
-        chunks = progress.follow(chunks)
+        chunks = progress.follow(chunks, moves)
     try:
         for text, _ in chunks:
             if (written := out.write(text[:most])) != len(text):
@@ -97,40 +98,46 @@ def _explain(error: OSError) -> str:
 
 
 class Progress:
-    """One line on a terminal that says how far a long run has come and how long is left."""
+    """A line that says how far a long run has come. Off a terminal, a new one now and then."""
 
-    def __init__(
-        self, moves: int, terminal: TextIO, clock: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._moves, self._terminal, self._clock = moves, terminal, clock
+    def __init__(self, out: TextIO, clock: Callable[[], float] = time.monotonic) -> None:
+        self._out, self._clock = out, clock
+        self._in_place = is_terminal(out)
+        self._began = self._drawn = clock()
         self._width = 0
 
-    def follow(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-        began = drawn = self._clock()
+    def tell(self, line: str) -> None:
+        if self._due():
+            self._draw(line)
+
+    def follow(self, chunks: Iterable[Chunk], total: int) -> Iterator[Chunk]:
         done = size = 0
         for text, moves in chunks:
             yield text, moves
             done, size = done + moves, size + len(text)
-            if (now := self._clock()) - drawn >= _REDRAW_SECONDS:
-                drawn = now
-                self._draw(self._report(done, size, now - began))
+            if self._due():
+                line = f"{100 * done // total}%, {size // 10**6:,} MB written"
+                if done:
+                    left = round(Fraction(self._drawn - self._began) * (total - done) / done)
+                    line += f", {duration(Fraction(max(1, left)))} left"
+                self._draw(line)
 
     def clear(self) -> None:
         if self._width:
             self._draw("")
-            self._terminal.write("\r")
-            self._terminal.flush()
+            print(end="\r", file=self._out, flush=True)
 
-    def _report(self, done: int, size: int, elapsed: float) -> str:
-        report = f"{100 * done // self._moves}%, {size // 10**6:,} MB written"
-        if not done:
-            return report
-        left = round(Fraction(elapsed) * (self._moves - done) / done)
-        return f"{report}, {duration(Fraction(max(1, left)))} left"
+    def _due(self) -> bool:
+        now = self._clock()
+        if due := now - self._drawn >= (_REDRAW_SECONDS if self._in_place else _LOG_SECONDS):
+            self._drawn = now
+        return due
 
     def _draw(self, line: str) -> None:
+        if not self._in_place:
+            print(line, file=self._out, flush=True)
+            return
         with suppress(OSError):  # a line that wraps could not be drawn over
-            line = line[: (os.get_terminal_size(self._terminal.fileno()).columns or 80) - 1]
-        self._terminal.write("\r" + line.ljust(self._width))
-        self._terminal.flush()
+            line = line[: (os.get_terminal_size(self._out.fileno()).columns or 80) - 1]
+        print(end="\r" + line.ljust(self._width), file=self._out, flush=True)
         self._width = len(line)

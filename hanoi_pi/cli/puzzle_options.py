@@ -13,13 +13,12 @@ import click
 from hanoi_pi.cli.errors import BadInput
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, PuzzleError, Rules, solve, tower
 from hanoi_pi.puzzle.errors import brief, check_range
+from hanoi_pi.puzzle.numerals import FULL_WIDTH
 from hanoi_pi.puzzle.rules import count_discs, legal_position, peg_index
 
 DEFAULT_DISCS = 4
 _LONGEST_LINE = 200
 _DISCS = "The number of discs"
-# Not NFKC, which would also read 2² as 22.
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
 # The exponent is kept short because Fraction would work out every digit of 1e999999999.
 _RATE = re.compile(r"\d+/\d+|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE)
 
@@ -29,7 +28,7 @@ class PuzzleCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, [arg.translate(_FULL_WIDTH) for arg in args])
+            return super().parse_args(ctx, [arg.translate(FULL_WIDTH) for arg in args])
         except PuzzleError as error:
             raise BadInput(str(error)) from None
         except click.UsageError as error:
@@ -164,7 +163,7 @@ def _agreed(stated: int | None, found: int, name: str, what: str) -> int:
 
 def _disc_count(text: str) -> int:
     if text == "-":
-        text = _read_line().translate(_FULL_WIDTH)
+        text = _read_line().translate(FULL_WIDTH)
     return whole_number(text.strip(), _DISCS, 1, MAX_DISCS)
 
 

@@ -1,112 +1,200 @@
-"""Views of a panel, drawn as round LEDs and saved as a GIF."""
+"""What a panel showed over time, and the files that it can become.
 
-from collections import Counter
-from collections.abc import Iterator
+A film is kept at one pixel an LED. It is drawn large one picture at a time, as it is written.
+"""
+
+import shutil
+import subprocess
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import BytesIO
-from math import dist, hypot, isqrt, prod
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from PIL import Image, ImageChops
+from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
 
-from hanoi_pi.scenes.view import View
+from hanoi_pi.emulator.leds import Leds
 
-BOARD = (14, 14, 16)
-UNLIT = (40, 36, 38)
-WHITE = (255, 255, 255)
-# From an LED's edge to its centre: the radius within which a shade holds, as a share of the pitch.
-SHADE_RADII = (9.0, 0.56, 0.47, 0.40, 0.34, 0.2)
-MOST_COLORS = 256 // len(SHADE_RADII)
-SMALLEST_PITCH = 4
-LARGEST_PITCH = 16
-WIDEST_PIXELS = 768
-# Pillow holds every frame in memory while it saves, so a long film gets smaller LEDs.
-MOST_PIXELS = 100_000_000
+TICK_SECONDS = 0.02  # browsers slow a GIF's frames down if they are any shorter
+MOST_SECONDS = 3600
+MOST_PICTURES = 25_000
+MOST_LEDS_FILMED = 200_000_000  # so a large panel gets fewer pictures
+MOST_ON_A_SHEET = 400
+MOST_SHEET_PIXELS = 50_000_000
+MOST_PIXELS_ACROSS = 4096
 
-Color = tuple[int, ...]
+_GIF_LONGEST_TICKS = 30_000  # a frame's delay has 16 bits
+_SHEET_WIDTH, _GAP, _STAMP = 1800, 14, 24
+_PAPER, _INK = (52, 53, 58), (225, 225, 230)
+
+
+class FilmError(Exception):
+    """The message is for the user."""
 
 
 class Film:
-    def __init__(self, width: int, height: int) -> None:
-        self._leds = width, height
-        self._views: list[View] = []
-        self._milliseconds: list[int] = []
+    """Pictures of `size` LEDs, to be drawn `scale` pixels an LED. Time is counted in ticks."""
 
-    @property
-    def full(self) -> bool:
-        return self._affordable_pitch < SMALLEST_PITCH
+    def __init__(self, size: tuple[int, int], scale: int, tick: float = TICK_SECONDS) -> None:
+        self.tick = tick
+        self.progress: Callable[[str], None] = lambda text: None
+        self.lengths: list[int] = []
+        """For how many ticks each picture stands."""
+        self.ticks = 0
+        self.leds = Leds(size, scale)
+        self.most_pictures = min(MOST_PICTURES, MOST_LEDS_FILMED // (size[0] * size[1]))
+        self._size = size
+        self._packed: list[bytes] = []
+        self._last = b""
 
-    @property
-    def _affordable_pitch(self) -> int:
-        return isqrt(MOST_PIXELS // (prod(self._leds) * max(1, len(self._views))))
+    def add(self, rgb: bytes) -> None:
+        """Shows `rgb` for the next tick."""
+        if rgb != self._last:
+            self._last = rgb
+            self._packed.append(zlib.compress(rgb, 1))
+            self.lengths.append(0)
+        self.hold_until(self.ticks + 1)
 
-    @property
-    def seconds(self) -> float:
-        return sum(self._milliseconds) / 1000
+    def hold_until(self, ticks: int) -> None:
+        if ticks > self.ticks:
+            self.lengths[-1] += ticks - self.ticks
+            self.ticks = ticks
 
-    def add(self, view: View, milliseconds: int) -> None:
-        # A GIF's frame lasts 655 seconds at most.
-        if self._views and view == self._views[-1]:
-            self._milliseconds[-1] = min(600_000, self._milliseconds[-1] + milliseconds)
-        else:
-            self._views.append(view)
-            self._milliseconds.append(milliseconds)
+    def picture(self, index: int) -> Image.Image:
+        self.progress(f"Drawing picture {index + 1:,} of {len(self.lengths):,}")
+        rgb = zlib.decompress(self._packed[index])
+        return self.leds.draw(Image.frombytes("RGB", self._size, rgb))
 
-    def frames(self) -> list[Image.Image]:
-        used = Counter(color for view in self._views for color in set(_leds(view)))
-        kept = [color for color, _ in used.most_common(MOST_COLORS)]
-        first_shade = {
-            color: kept.index(min(kept, key=lambda k: dist(k, color))) * len(SHADE_RADII)
-            for color in used
-        }
-        palette = bytes(level for color in kept for shade in _shades(color) for level in shade)
-        pitch = min(LARGEST_PITCH, WIDEST_PIXELS // max(self._leds), self._affordable_pitch)
-        lenses = self._lenses(max(SMALLEST_PITCH, pitch))
-        frames = []
-        for view in self._views:
-            indices = bytes(map(first_shade.__getitem__, _leds(view)))
-            flat = Image.frombytes("L", self._leds, indices).resize(
-                lenses.size, Image.Resampling.NEAREST
+    def __iter__(self) -> Iterator[tuple[Image.Image, int]]:
+        return ((self.picture(index), ticks) for index, ticks in enumerate(self.lengths))
+
+
+def gif(film: Film) -> bytes:
+    """Frame by frame, since Pillow's `save` would hold every one in memory."""
+    file = BytesIO()
+    file.writelines(GifImagePlugin.getheader(Image.new("P", film.leds.size), info={"loop": 0})[0])
+    for patch, corner, ticks in _gif_patches(film):
+        clear = {"transparency": patch.info["transparency"]} if patch.info else {}
+        for begun in range(0, ticks, _GIF_LONGEST_TICKS):
+            milliseconds = round(1000 * film.tick * min(_GIF_LONGEST_TICKS, ticks - begun))
+            parts = GifImagePlugin.getdata(
+                patch,
+                corner,
+                duration=milliseconds,
+                disposal=1,
+                include_color_table=True,
+                **clear,
             )
-            frames.append(ImageChops.add(flat, lenses))
-            frames[-1].putpalette(palette)
-        return frames
-
-    def gif(self) -> bytes:
-        first, *rest = self.frames()
-        file = BytesIO()
-        first.save(
-            file,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=self._milliseconds,
-            loop=0,
-            optimize=False,
-        )
-        return file.getvalue()
-
-    def _lenses(self, pitch: int) -> Image.Image:
-        """Each pixel's shade."""
-        offsets = [(step + 0.5) / pitch - 0.5 for step in range(pitch)]
-        rows = (
-            bytes(sum(hypot(x, y) < radius for radius in SHADE_RADII) - 1 for x in offsets)
-            for y in offsets
-        )
-        band = b"".join(row * self._leds[0] for row in rows)
-        return Image.frombytes(
-            "L", (self._leds[0] * pitch, self._leds[1] * pitch), band * self._leds[1]
-        )
+            file.writelines(parts)
+            parts.clear()  # Pillow keeps the list until the garbage collector runs
+    return file.getvalue() + b";"
 
 
-def _leds(view: View) -> Iterator[Color]:
-    return zip(view.rgb[0::3], view.rgb[1::3], view.rgb[2::3], strict=True)
+def _gif_patches(film: Film) -> Iterator[tuple[Image.Image, tuple[int, int], int]]:
+    """The pixels that each picture changes, with a palette to themselves, and where they go."""
+    dark = film.leds.dark
+    # The dark panel's colours are in every palette, exactly, so that nothing leaves a trail.
+    backdrop = dark.quantize(8)
+    reserved = bytes(backdrop.getpalette() or ())
+    clear = len(reserved) // 3
+    before = None
+    for picture, ticks in film:
+        same = _alike(before, picture) if before else Image.new("L", picture.size)
+        box = ImageChops.invert(same).getbbox() or (0, 0, 1, 1)
+        same, changed = same.crop(box), picture.crop(box)
+        unlit = _alike(changed, dark.crop(box))
+        changed.paste(0, mask=ImageChops.lighter(same, unlit))
+        # This method keeps the worst error small, so a rare colour is as true as a common one.
+        patch = changed.quantize(255 - clear, Image.Quantize.MAXCOVERAGE)
+        own = bytes(patch.getpalette() or ())
+        patch = patch.point(lambda index: min(255, index + clear + 1))
+        patch.paste(backdrop.crop(box), mask=unlit)
+        patch.paste(clear, mask=same)
+        patch.putpalette(reserved + bytes(3) + own)
+        patch.info = {"transparency": clear} if before else {}
+        yield patch, box[:2], ticks
+        before = picture
 
 
-def _shades(color: Color) -> list[Color]:
-    if not any(color):
-        return [BOARD, BOARD, BOARD, _mixed(BOARD, UNLIT, 0.5), UNLIT, UNLIT]
-    halo = [_mixed(BOARD, color, share) for share in (0.1, 0.2, 0.4, 0.75)]
-    return [*halo, color, _mixed(color, WHITE, 0.35 * max(color) / 255)]
+def _alike(first: Image.Image, second: Image.Image) -> Image.Image:
+    """A mask of the pixels that are equal."""
+    differs = ImageChops.difference(first, second).point(([0] + [255] * 255) * 3)
+    return differs.convert("L").point([255] + [0] * 255)
 
 
-def _mixed(first: Color, second: Color, share: float) -> Color:
-    return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+class _Reel(Image.Image):
+    """A film as an image of many frames, each drawn only when Pillow seeks it."""
+
+    def __init__(self, film: Film) -> None:
+        super().__init__()
+        self._film, self.n_frames = film, len(film.lengths)
+        self._mode, self._size = "RGB", film.leds.size
+        self.seek(0)
+
+    def seek(self, frame: int) -> None:
+        self.im = self._film.picture(frame).im
+
+
+def webp(film: Film) -> bytes:
+    file = BytesIO()
+    milliseconds = [round(1000 * film.tick * ticks) for ticks in film.lengths]
+    # Lossy frames would leave trails on the dark board. kmax=0 leaves out key frames.
+    _Reel(film).save(
+        file, "WEBP", save_all=True, duration=milliseconds, lossless=True, quality=50, kmax=0
+    )
+    return file.getvalue()
+
+
+def find_ffmpeg() -> str:
+    if program := shutil.which("ffmpeg"):
+        return program
+    raise FilmError("An MP4 needs ffmpeg on the PATH. Install it, or write a .webp or a .gif.")
+
+
+def mp4(film: Film) -> bytes:
+    width, height = film.leds.size
+    options = (
+        f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {1 / film.tick:g} -i - "
+        # What every player takes: H.264 of even size, with its colours named.
+        "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p "
+        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+        "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart"
+    )
+    with TemporaryDirectory() as folder, Path(folder, "log").open("w+b") as log:
+        out = Path(folder, "film.mp4")
+        command = [find_ffmpeg(), *options.split(), str(out)]
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
+        with suppress(BrokenPipeError), ffmpeg:  # its log says why it left
+            for picture, ticks in film:
+                if ffmpeg.stdin:
+                    ffmpeg.stdin.writelines([picture.tobytes()] * ticks)
+        if ffmpeg.wait() or not out.exists():
+            log.seek(0)
+            said = " ".join(log.read(300).decode(errors="replace").split())
+            raise FilmError(f"ffmpeg failed ({said}). Write a .webp or a .gif instead.")
+        return out.read_bytes()
+
+
+def room_on_a_sheet(film: Film) -> int:
+    width, height = film.leds.size
+    return min(MOST_ON_A_SHEET, MOST_SHEET_PIXELS // (width * height))
+
+
+def sheet(film: Film) -> bytes:
+    """The picture at each tick under its time, in rows."""
+    width, height = max(film.leds.size[0], 60) + _GAP, film.leds.size[1] + _STAMP + _GAP
+    columns = max(1, min(film.ticks, _SHEET_WIDTH // width))
+    rows = -(-film.ticks // columns)
+    paper = Image.new("RGB", (columns * width + _GAP, rows * height + _GAP), _PAPER)
+    pen, font = ImageDraw.Draw(paper), ImageFont.load_default(17)
+    for tick, picture in enumerate(picture for picture, ticks in film for _ in range(ticks)):
+        x, y = _GAP + tick % columns * width, _GAP + tick // columns * height
+        pen.text((x, y), f"{tick * film.tick:g} s", _INK, font)
+        paper.paste(picture, (x, y + _STAMP))
+    file = BytesIO()
+    paper.save(file, "PNG")
+    return file.getvalue()
+
+
+WRITERS = {".gif": gif, ".webp": webp, ".mp4": mp4, ".png": sheet}

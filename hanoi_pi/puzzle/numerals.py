@@ -3,6 +3,8 @@
 from decimal import Decimal
 from fractions import Fraction
 
+# For str.translate. Not NFKC, which would also read 2² as 22.
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
 YEAR = 31_557_600  # seconds in 365.25 days
 _UNITS = (("year", YEAR), ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 _LARGE_NUMBERS = (("trillion", 10**12), ("billion", 10**9), ("million", 10**6))

@@ -131,9 +131,10 @@ def test_a_long_run_shows_progress_on_a_terminal(start, terminal):
 
 def test_progress_tells_the_time_left_and_then_wipes_itself():
     screen = io.StringIO()
-    progress = Progress(400, screen, clock=count(0, 30).__next__)
+    screen.isatty = lambda: True
+    progress = Progress(screen, clock=count(0, 30).__next__)
     chunks = [(bytes(1_000_000), 100)] * 2
-    assert list(progress.follow(chunks)) == chunks
+    assert list(progress.follow(chunks, 400)) == chunks
     progress.clear()
     assert screen.getvalue().split("\r") == [
         "",
