@@ -62,13 +62,16 @@ def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A short file with a few foreign words is neither orderly nor in any one language.
-    best = from_bytes(
+    readings = from_bytes(
         data,
         cp_isolation=ENCODINGS.split(),
         threshold=100.0,
         language_threshold=1.0,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # By its order, a text with many arrows in it would be Windows-1252.
+    utf_8 = (each for each in readings if each.encoding == "utf_8" and b"\0" not in data)
+    best = next(utf_8, readings.best())
     if best is None or "\0" in str(best) or data.startswith(DOCUMENT_MARKS):
         raise FileError("this is not plain text. Save it again as plain text in UTF-8.")
     return best.encoding
