@@ -1,4 +1,4 @@
-"""How `solve`, `count` and `position` are told which puzzle, and how they refuse."""
+"""How `solve`, `count`, `position` and `verify` are told which puzzle, and how they refuse."""
 
 import re
 import sys
@@ -17,18 +17,23 @@ from hanoi_pi.puzzle.numerals import FULL_WIDTH
 from hanoi_pi.puzzle.rules import count_discs, legal_position, peg_index
 
 DEFAULT_DISCS = 4
+ABOUT_N = "N is 1 to 10000, or - to read it from standard input. It defaults to 4."
 _LONGEST_LINE = 200
 _DISCS = "The number of discs"
 # The exponent is kept short because Fraction would work out every digit of 1e999999999.
-_RATE = re.compile(r"\d+/\d+|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE)
+_RATE = re.compile(r"\d+/\d+|(\d++\.?\d*|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE)
 
 
 class PuzzleCommand(click.Command):
     """A command whose every complaint is one line, with exit status 2."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        plain: list[str] = []
+        for arg in args:
+            names_a_file = plain[-1:] == ["--moves"] or arg.startswith("--moves=")
+            plain.append(arg if names_a_file else arg.translate(FULL_WIDTH))
         try:
-            return super().parse_args(ctx, [arg.translate(FULL_WIDTH) for arg in args])
+            return super().parse_args(ctx, plain)
         except PuzzleError as error:
             raise BadInput(str(error)) from None
         except click.UsageError as error:

@@ -1,11 +1,15 @@
 """`solve`, `count` and `position`: the solver on the command line."""
 
+import re
 import sys
+import time
+from functools import partial
 
 import click
 
 from hanoi_pi.cli.piping import is_terminal, write_out
 from hanoi_pi.cli.puzzle_options import (
+    ABOUT_N,
     PuzzleCommand,
     parse_rate,
     parsed_by,
@@ -14,14 +18,22 @@ from hanoi_pi.cli.puzzle_options import (
 )
 from hanoi_pi.puzzle import PuzzleError, Solution, digits
 from hanoi_pi.puzzle.errors import brief
-from hanoi_pi.puzzle.formats import FORMATS, LANGUAGES, Excerpt, chunks, position_line
-from hanoi_pi.puzzle.numerals import duration
+from hanoi_pi.puzzle.formats import FORMATS, LANGUAGES, Excerpt, chunks, paced, position_line
+from hanoi_pi.puzzle.numerals import FULL_WIDTH, duration
 
-_ABOUT_N = "N is 1 to 10000, or - to read it from standard input. It defaults to 4."
 _NUMBER = parsed_by(whole_number)
+_LONGEST_DELAY = 3600
 
 
-@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+def _seconds(text: str, option: str) -> float:
+    if re.fullmatch(r"\d++\.?\d*|\.\d+", text) and float(text) <= _LONGEST_DELAY:
+        return float(text)
+    raise PuzzleError(
+        f"{option} must be seconds from 0 to {_LONGEST_DELAY}, such as 0.5; not {brief(text)}."
+    )
+
+
+@click.command(cls=PuzzleCommand, epilog=ABOUT_N)
 @puzzle_options
 @click.option("--skip", metavar="K", default="0", callback=_NUMBER, help="Begin after K moves.")
 @click.option("--limit", metavar="K", callback=_NUMBER, help="Print at most K moves.")
@@ -39,18 +51,54 @@ _NUMBER = parsed_by(whole_number)
     show_default=True,
     help="The language of moves, towers and trace.",
 )
-def solve(solution: Solution, skip: int, limit: int | None, format: str, lang: str) -> None:
+@click.option("--step", is_flag=True, help="Wait for Enter between moves; q stops.")
+@click.option(
+    "--delay", metavar="SECONDS", callback=parsed_by(_seconds), help="Wait so long between moves."
+)
+def solve(
+    solution: Solution,
+    skip: int,
+    limit: int | None,
+    format: str,
+    lang: str,
+    step: bool,
+    delay: float | None,
+) -> None:
     """Print the moves that solve a puzzle of N discs."""
+    if step and delay is not None:
+        raise PuzzleError("--step and --delay both say when the next move comes; give only one.")
     if not solution.length:
         _remark("There are no moves: the start is already the goal.")
     elif skip >= solution.length:
         _remark(f"--skip leaves no moves: the last is number {brief(solution.length)}.")
     _remark_if_unproved(solution)
     excerpt = Excerpt.of(solution, skip, limit)
-    write_out(chunks(excerpt, format, lang), excerpt.size)
+    if step:
+        _remark("Press Enter for each move, or q and Enter to stop.")
+        write_out(paced(excerpt, format, lang, _wait_for_enter))
+    elif delay:
+        write_out(paced(excerpt, format, lang, partial(_sleep, delay)))
+    else:
+        write_out(chunks(excerpt, format, lang), excerpt.size)
 
 
-@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+def _sleep(seconds: float) -> bool:
+    time.sleep(seconds)
+    return True
+
+
+def _wait_for_enter() -> bool:
+    """False to stop. When a pipe or a file runs out, the rest follows without waiting."""
+    typed = sys.stdin.buffer.readline(200) if sys.stdin else b""
+    if is_terminal(sys.stdin):
+        if not typed:
+            return False
+        if is_terminal(sys.stdout):
+            click.echo("\x1b[A\x1b[K", nl=False)  # takes back the line that Enter made
+    return typed.decode(errors="replace").translate(FULL_WIDTH).strip().lower() != "q"
+
+
+@click.command(cls=PuzzleCommand, epilog=ABOUT_N)
 @puzzle_options
 @click.option("--rate", metavar="R", help="Also say how long they take at R moves a second.")
 def count(solution: Solution, rate: str | None) -> None:
@@ -65,7 +113,7 @@ def count(solution: Solution, rate: str | None) -> None:
     _remark_if_unproved(solution)
 
 
-@click.command(cls=PuzzleCommand, epilog=_ABOUT_N)
+@click.command(cls=PuzzleCommand, epilog=ABOUT_N)
 @puzzle_options
 @click.option("--after", metavar="K", required=True, callback=_NUMBER, help="The moves made.")
 def position(solution: Solution, after: int) -> None:

@@ -10,7 +10,7 @@ The names below are the library; the modules that hold them are internal.
 """
 
 from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
-from hanoi_pi.puzzle.formats import render
+from hanoi_pi.puzzle.formats import draw, render
 from hanoi_pi.puzzle.numerals import digits
 from hanoi_pi.puzzle.rules import MAX_DISCS, PEG_NAMES, Move, Position, Rules, apply_move, tower
 from hanoi_pi.puzzle.solution import Call, Solution, solve, textbook_moves
@@ -30,6 +30,7 @@ __all__ = [
     "Stepper",
     "apply_move",
     "digits",
+    "draw",
     "render",
     "solve",
     "textbook_moves",

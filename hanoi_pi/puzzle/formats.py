@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hanoi_pi.puzzle.errors import PuzzleError, brief, check_range
 from hanoi_pi.puzzle.numerals import digits
-from hanoi_pi.puzzle.rules import PEG_NAMES, Move, Stacks, count_discs
+from hanoi_pi.puzzle.rules import PEG_NAMES, Move, Stacks, count_discs, legal_position
 from hanoi_pi.puzzle.solution import Solution, steps_of
 from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand, length_of, walk
 
@@ -73,6 +73,25 @@ def render(
 ) -> Iterator[str]:
     """What `hanoi-pi solve` prints, some whole lines at a time."""
     return (text.decode() for text, _ in chunks(Excerpt.of(solution, skip, limit), format, lang))
+
+
+def draw(position: Stacks) -> str:
+    """One position as the format `towers` shows it, ready for `print`."""
+    position = legal_position(position)
+    return b"\n".join(_rows(position, count_discs(position))).decode()
+
+
+def paced(excerpt: Excerpt, format: str, lang: str, wait: Callable[[], bool]) -> Iterator[Chunk]:
+    """Line by line, calling `wait` between one move and the next. It returns False to stop."""
+    waits = excerpt.size if format in ("positions", "towers") else excerpt.size - 1
+    for text, _ in chunks(excerpt, format, lang):
+        for line in text.splitlines(keepends=True):
+            yield line, 0
+            shown = line == b"\n" if format == "towers" else b"hanoi(" not in line
+            if shown and waits > 0:
+                waits -= 1
+                if not wait():
+                    return
 
 
 def chunks(excerpt: Excerpt, format: str, lang: str) -> Iterator[Chunk]:
@@ -143,15 +162,19 @@ def _towers(excerpt: Excerpt, wording: Wording) -> Iterator[Chunk]:
     solution = excerpt.solution
     discs = count_discs(solution.start)
     for stacks, moves in _replay(excerpt):
-        # Row by row: one picture of 10,000 discs is 600 MB.
-        for row in range(discs, -1, -1):
-            cells = [_cell(stack[row] if row < len(stack) else 0, discs) for stack in stacks]
-            yield b" ".join(cells) + b"\n", 0
+        for row in _rows(stacks, discs):
+            yield row + b"\n", 0
         yield b"\n", moves
     if excerpt.skip + excerpt.size == solution.length:
         done = wording.one_move_done if solution.length == 1 else wording.done
         note = "" if solution.proved_shortest else wording.best_known
         yield f"\n{done.format(count=digits(solution.length))}{note}\n".encode(), 0
+
+
+def _rows(stacks: Stacks, discs: int) -> Iterator[bytes]:
+    """Row by row: one picture of 10,000 discs is 600 MB."""
+    for row in range(discs, -1, -1):
+        yield b" ".join([_cell(stack[row] if row < len(stack) else 0, discs) for stack in stacks])
 
 
 @lru_cache(maxsize=64)

@@ -119,6 +119,9 @@ class Solution:
             if isinstance(step := steps[index], Transfer)
         )
 
+    def __iter__(self) -> Iterator[Move]:
+        return self.moves()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Solution) and self._puzzle == other._puzzle
 

@@ -158,3 +158,28 @@ def test_bad_input_gets_one_clear_line(line, complaint):
 def test_bad_standard_input(stdin):
     result = run("count -", stdin)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("format", "lines"),
+    [("moves", 2), ("json", 2), ("positions", 2), ("towers", 8), ("trace", 4)],
+)
+def test_step_shows_one_more_for_each_enter(format, lines):
+    whole = output(f"solve 2 --format {format}")
+    stepped = output(f"solve 2 --format {format} --step", "\nQ\n")
+    assert stepped.splitlines() == whole.splitlines()[:lines]
+    assert output(f"solve 2 --format {format} --step", "") == whole
+
+
+@pytest.mark.parametrize(("format", "waits"), [("short", 6), ("trace", 6), ("towers", 7)])
+def test_delay_waits_between_moves_and_changes_no_text(monkeypatch, format, waits):
+    slept = []
+    monkeypatch.setattr("time.sleep", slept.append)
+    assert output(f"solve 3 --format {format} --delay .5") == output(f"solve 3 --format {format}")
+    assert slept == [0.5] * waits
+
+
+@pytest.mark.parametrize("options", ["-1", "nan", "0,5", "3601", "1 --step"])
+def test_a_bad_delay_is_refused(options):
+    result = run(f"solve 2 --delay {options}")
+    assert (result.exit_code, result.stdout, "--delay" in result.stderr) == (2, "", True)

@@ -175,3 +175,14 @@ def test_solve_imports_no_device_web_or_settings_library():
     packages = {name.split(".")[0] for name in modules} - sys.stdlib_module_names
     assert packages == {"click", "hanoi_pi"}
     assert {name.split(".")[1] for name in modules if "hanoi_pi." in name} == {"cli", "puzzle"}
+
+
+@posix
+def test_step_on_a_terminal_shows_each_move_before_it_waits(start, terminal):
+    device = terminal.device
+    process = start("solve 64 --step --format short", stdin=device, stdout=device)
+    assert terminal.wait_for(b"\n") == b"A B\r\n"
+    os.write(terminal.screen, b"\n")
+    assert b"B C" not in terminal.wait_for(b"A C\r\n")
+    os.write(terminal.screen, b"\x04")
+    assert process.wait(60) == 0

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hanoi_pi.puzzle import (
     PEG_NAMES,
     PuzzleError,
+    draw,
     formats,
     render,
     solve,
@@ -180,3 +181,13 @@ def test_move_numbers_pass_the_digit_limit(format):
 def test_bad_options_are_refused_at_once(options):
     with pytest.raises(PuzzleError):
         render(THREE, **options)
+
+
+def test_a_solution_can_be_iterated_and_each_position_drawn():
+    solution = solve(tower(3), tower(3, "C"))
+    assert list(solution) == list(solution) == list(solution.moves())
+    assert draw([[2], [], [1]]) == "  |     |     |  \n  |     |     |  \n==|==   |    =|= "
+    pictures = "".join(render(solution, "towers")).split("\n\n")
+    assert [draw(solution.position(k)) for k in range(8)] == pictures[:8]
+    with pytest.raises(PuzzleError, match="smaller disc"):
+        draw([[1, 2], [], []])
