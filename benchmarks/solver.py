@@ -20,6 +20,8 @@ from hanoi_pi.puzzle import Position, Rules, solve, tower
 ROUNDS = 5
 DISCS = 28
 PRINT_DISCS = 22  # 28 would take minutes, at the same rate
+VERIFY_DISCS = 22
+VERIFIED = ("--format moves", "--lang ja", "--format short", "--format json")
 HANOI_PI = [sys.executable, "-m", "hanoi_pi"]
 UNSET = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET}
@@ -149,6 +151,21 @@ def measure_commands() -> None:
         row(f"`{command}{' ...' if long_arguments else ''}`", f"{seconds:.2f}", f"{megabytes:.0f}")
 
 
+def measure_verify() -> None:
+    headings = "seconds", "million moves a second (target: 1)", "peak MB (target: under 40)"
+    table(f"verify {VERIFY_DISCS}, from a file", *headings)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "moves.txt")
+        for options in VERIFIED:
+            with file.open("wb") as out:
+                command = [*HANOI_PI, "solve", str(VERIFY_DISCS), *options.split()]
+                subprocess.run(command, stdout=out, env=ENVIRONMENT, check=True)
+            command = [*HANOI_PI, "verify", str(VERIFY_DISCS), "--shortest", "--moves", str(file)]
+            seconds, megabytes = min(run(command) for _ in range(3))
+            rate = (2**VERIFY_DISCS - 1) / seconds / 1e6
+            row(f"`{options}`", f"{seconds:.2f}", f"{rate:.2f}", f"{megabytes:.0f}")
+
+
 def microseconds(call: Callable[[], object]) -> str:
     return f"{min(timeit.repeat(call, number=200, repeat=ROUNDS)) / 200 * 1e6:.0f}"
 
@@ -176,5 +193,6 @@ if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     # First, while this process is small: a child's peak memory starts from its parent's.
     measure_commands()
+    measure_verify()
     compare_with_rivals()
     measure_library()

@@ -34,9 +34,15 @@ def test_command(line, shown):
     assert re.sub(" +\n", "\n", result.stdout_bytes.decode()) == shown
 
 
+def test_the_marked_list():
+    result = CliRunner().invoke(commands, "verify 2", input=examples("moves")[0])
+    assert (result.exit_code, result.stdout) == (1, examples("marks")[0])
+
+
 def test_interactive_examples():
     test = doctest.DocTestParser().get_doctest("\n".join(examples("pycon")), {}, "page", None, 0)
-    assert doctest.DocTestRunner().run(test) == (0, len(test.examples))
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+    assert runner.run(test) == (0, len(test.examples))
 
 
 def test_the_recursion_shown_is_the_one_in_the_code():

@@ -1,0 +1,127 @@
+"""`hanoi-pi verify`."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+
+import click
+
+from hanoi_pi.cli.errors import BadInput, Failure
+from hanoi_pi.cli.piping import write_out
+from hanoi_pi.cli.puzzle_options import ABOUT_N, PuzzleCommand, puzzle_options
+from hanoi_pi.files import FileError, encoding_of
+from hanoi_pi.puzzle import Solution, digits
+from hanoi_pi.puzzle.errors import brief
+from hanoi_pi.puzzle.marking import Line, Marks, Unclear, mark, shown
+from hanoi_pi.puzzle.move_lists import COLOR_CODE, words_of
+
+_BLOCK_BYTES = 1 << 16
+_LONGEST_LINE = 200_000
+
+
+@click.command(cls=PuzzleCommand, epilog=ABOUT_N)
+@puzzle_options
+@click.option(
+    "--moves",
+    metavar="FILE",
+    type=click.File("rb"),
+    default="-",
+    help="The list of moves.  [default: standard input]",
+)
+@click.option("--shortest", is_flag=True, help="Also fail a list that wastes a move.")
+@click.option(
+    "--peg-names",
+    metavar="NAMES",
+    help="What the list calls the pegs, from the left, such as 0,1,2 or src,aux,dst.",
+)
+def verify(solution: Solution, moves: BinaryIO, shortest: bool, peg_names: str | None) -> None:
+    """Mark a student's list of moves for N discs.
+
+    Exits 0 if the list is legal and reaches the goal, else 1.
+    """
+    names = [] if peg_names is None else _names(peg_names, len(solution.start))
+    if moves.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        click.echo(f"Type or paste the moves, such as A C, one a line. End with {end}.", err=True)
+    try:
+        marks = mark(solution, chain.from_iterable(_lines(moves)), names)
+    except Unclear as error:
+        raise Failure(str(error)) from None
+    except (FileError, OSError) as error:
+        raise Failure(f"Cannot read the moves: {error}") from None
+    write_out([("".join(f"{line}\n" for line in _report(solution, marks)).encode(), 0)])
+    wasteful = shortest and marks.moves > solution.length
+    if marks.illegal or marks.position != solution.goal or wasteful:
+        sys.exit(1)
+
+
+def _names(text: str, pegs: int) -> list[str]:
+    names = words_of(text)
+    if not len(names) == len(set(names)) == pegs:
+        raise BadInput(
+            f"--peg-names must be {pegs} different words or numbers, from the left, "
+            f"with commas between; not {brief(text)}."
+        )
+    return names
+
+
+def _lines(file: BinaryIO) -> Iterator[list[str]]:
+    """Some lines at a time."""
+    block = file.read(_BLOCK_BYTES)
+    # A block may end inside a character. Those of UTF-16, which has NULs, are of even size.
+    whole = len(block) < _BLOCK_BYTES or b"\0" in block
+    sample = block if whole else block[: max(map(block.rfind, b"\n\r ")) + 1]
+    encoding = encoding_of(sample)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    rest = ""
+    while True:
+        last = len(block) < _BLOCK_BYTES
+        *lines, rest = (rest + decoder.decode(block, last)).replace("\ufeff", "").split("\n")
+        if max(map(len, [*lines[:1], rest])) > _LONGEST_LINE:
+            raise FileError(f"a line is over {_LONGEST_LINE:,} characters. Print a move a line.")
+        yield lines
+        if last:
+            yield [rest]
+            return
+        block = file.read(_BLOCK_BYTES)
+
+
+def _report(solution: Solution, marks: Marks) -> Iterator[str]:
+    for line in marks.quoted:
+        if line is marks.quoted[-1] and (more := marks.passed_over - len(marks.quoted)):
+            yield f"Passed over {more:,} more, and then:"
+        yield f"Passed over line {line.number}: {_quoted(line)}"
+    if marks.first_peg is not None:
+        yield f"The pegs are numbered from {marks.first_peg}, so peg {marks.first_peg} is A."
+    made = "1 move" if marks.moves == 1 else f"{marks.moves} moves"
+    reached = marks.position == solution.goal
+    if marks.illegal:
+        line, rule = marks.illegal
+        yield f"Illegal at line {line.number}: {_quoted(line)}"
+        yield rule
+        made += " before that"
+    elif marks.moves or reached:
+        yield "Every move is legal."
+    else:
+        yield "No moves were found. Write one a line, as in: Move a Disk from A to C"
+    if not reached:
+        yield (
+            f"The goal is not reached: the discs stand at {shown(marks.position)}, "
+            f"and the goal is {shown(solution.goal)}."
+        )
+    else:
+        yield "The goal was reached before that." if marks.illegal else "The goal is reached."
+    fewest = "the fewest" if solution.proved_shortest else "the best known"
+    wasted = marks.moves - solution.length
+    extra = f", so {wasted} too many" if reached and wasted > 0 else ""
+    yield f"{made}; {fewest} is {digits(solution.length)}{extra}."
+
+
+def _quoted(line: Line) -> str:
+    """A student's text must not drive the teacher's terminal."""
+    text = " ".join(COLOR_CODE.sub("", line.text).split())
+    safe = "".join(each if each.isprintable() else "?" for each in text[:100])
+    return safe if len(text) <= 100 else f"{safe}..."
