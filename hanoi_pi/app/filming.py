@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import ceil, inf
 from typing import NamedTuple
 
-from hanoi_pi.app.exhibit import VirtualExhibit
+from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.film import MOST_SECONDS, Film, FilmError
 from hanoi_pi.exhibit.faults import Fault, FaultCode

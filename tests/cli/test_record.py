@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageChops, ImageSequence
 
-from hanoi_pi.app.exhibit import VirtualExhibit
 from hanoi_pi.app.filming import parse_script
+from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.cli.group import commands
 from hanoi_pi.emulator.film import Film, gif, webp
 from hanoi_pi.emulator.panels import Panel
