@@ -16,7 +16,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from hanoi_pi.control.client import NotRunning, ask
 from hanoi_pi.exhibit.playback import REST_SHARE
-from hanoi_pi.scenes.canvas import FRAMES_A_SECOND
+from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
 
 BASELINE = None
 STILL = "show.attract = 'still'\n"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hanoi_pi.config.look import look_for
+from hanoi_pi.config.look import LookError, look_for
 from hanoi_pi.config.problems import Problem, setting_of
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit import play
@@ -14,7 +14,6 @@ from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 from hanoi_pi.puzzle import PEG_NAMES, Rules
 from hanoi_pi.scenes.canvas import Look
-from hanoi_pi.scenes.title import TitleError
 
 # Those with no second use come first, then the pins of SPI, the UART and I2C.
 PLAIN_PINS = (17, 27, 22, 23, 24, 25, 5, 6, 16, 26, 12, 13, 19, 20, 21, 4, 18)
@@ -39,10 +38,8 @@ def check(
         found += _connections(settings)
     try:
         look = look or look_for(settings)
-    except TitleError as error:
-        keys = ("show.title_font", "show.title")
-        keys = getattr(error, "keys", keys if settings.show.title_font else keys[::-1])
-        found.append((str(error), (*keys, *PANEL_SIZE)))
+    except LookError as error:
+        found.append((str(error), (*error.keys, *PANEL_SIZE)))
     unsure = {problem.setting for problem in unread}
     problems = [
         Problem(message, next((key for key in keys if setting_of(key) in settings.given), keys[0]))

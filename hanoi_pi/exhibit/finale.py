@@ -12,8 +12,11 @@ OFFER_SECONDS = 15.0
 
 def ends(state: State, now: float, *numbers: int) -> float:
     """When a finale that begins now and shows these numbers is over."""
-    long_digits = sum(max(0, len(str(number)) - SHORT_DIGITS) for number in numbers)
-    return now + state.options.show.finale_seconds + long_digits * SECONDS_A_LONG_DIGIT
+    return now + state.options.show.finale_seconds + sum(map(long_seconds, numbers))
+
+
+def long_seconds(number: int) -> float:
+    return max(0, len(str(number)) - SHORT_DIGITS) * SECONDS_A_LONG_DIGIT
 
 
 def is_protected(finale: Finale, now: float) -> bool:

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.exhibit.state import Attract, State
 from hanoi_pi.puzzle import Move, Position, Solution, solve, tower
+from hanoi_pi.puzzle.numerals import YEAR
 
 DISCS = 64
 PEGS = 3
 MOVES = (1 << DISCS) - 1
-SECONDS_A_YEAR = 31_556_952  # Gregorian
 
 
 def is_showing(state: State) -> bool:
@@ -34,7 +34,7 @@ def moves_made(state: State, now: float) -> int:
 
 
 def years_left(moves: int) -> int:
-    return (MOVES - moves) // SECONDS_A_YEAR
+    return (MOVES - moves) // YEAR
 
 
 @lru_cache(maxsize=2)

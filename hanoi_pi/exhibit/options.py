@@ -4,15 +4,20 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from annotated_types import Interval, MaxLen
 
 from hanoi_pi.exhibit.hours import HoursSettings
+from hanoi_pi.locales import LANGUAGES
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, Rules, Solution, solve, tower
 
 PegName = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
-Language = Literal["en", "ja"]
+Title = Annotated[str, MaxLen(80)]
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 
 
 @dataclass(frozen=True)
@@ -61,10 +66,11 @@ class ShowSettings:
     seconds_per_move: Annotated[float, Interval(ge=0.01, le=60)] = 1.0
     """How long one move takes."""
     attract: Literal["invite", "still", "demo", "legend"] = "invite"
-    """The idle picture: the tower gently moving, the tower at rest, a slow solution, or the 64
+    """The idle picture: an invitation to press, the tower at rest, a slow solution, or the 64
     discs of the legend."""
-    language: Language = "en"
-    """The language of the matrix and the page."""
+    language: Language | tuple[Language, ...] = "en"
+    """The language of the matrix, or a list of languages that take turns. The page is in Japanese
+    if that comes first, else in English."""
     style: Literal["plain", "lesson"] = "plain"
     """`lesson` marks each sub-tower and where it is going before it moves."""
     max_seconds: Annotated[float, Interval(ge=1, le=86_400)] = 600.0
@@ -80,12 +86,24 @@ class ShowSettings:
     grows."""
     legend_since: date = date(1883, 1, 1)
     """The legend's first move was made at midnight UTC on this date."""
-    title: Annotated[str, MaxLen(80)] = ""
-    """Your own words, shown while `attract` is `invite`."""
+    title: Title | tuple[Title, ...] = ""
+    """Your own words, shown while `attract` is `invite`; or a list of titles that take turns."""
     title_font: Path | None = None
-    """A font file for the title. Default: the built-in capitals and digits."""
-    palette: Literal["okabe-ito", "rainbow", "amber"] = "okabe-ito"
-    """The discs' colours on a colour panel. `okabe-ito` is safe for colour-blind visitors."""
+    """A font file for the title, and for `[words]` that need it. Default: the built-in letters,
+    which are Latin with its accents, and a few Japanese."""
+    theme: str = "glow"
+    """The look of a colour panel: `glow`, `wood`, `flat`, or a plug-in's."""
+    palette: Literal["okabe-ito", "rainbow", "amber"] | tuple[str, ...] = "okabe-ito"
+    """The discs' colours on a colour panel: a name, or your own from the smallest disc up, as
+    `["#F0E442", "#56B4E9"]`. `okabe-ito` is safe for colour-blind visitors."""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.language,) if isinstance(self.language, str) else self.language
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (self.title,) if isinstance(self.title, str) else self.title
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ QUICKEST_SECONDS = 0.02
 # A leap moves many discs at once; this keeps leaps under three a second.
 LEAP_SECONDS = 0.35
 GROWTH = 1.7
+# Time to read "first these three", and to see where they go.
+MOVES_A_MARK = 3.0
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Pace:
     smallest_shown: int = 1
     """The moves of smaller discs are leapt over."""
     lesson: bool = False
+    mark_seconds: float = 0.0
+    """How long a lesson dwells on each sub-tower before it sets out."""
 
     def seconds_for(self, disc: int) -> float:
         rank = min(disc - self.smallest_shown, MAX_PACED_DISCS)
@@ -43,9 +47,10 @@ def pace_for(solution: Solution, show: ShowSettings) -> Pace:
     # The margin lets the last move land before the show is cut off.
     budget = show.max_seconds * 0.999
     plain_seconds = solution.length * show.seconds_per_move
-    # A lesson marks fewer sub-towers than there are moves, each for the time of one move.
+    # A lesson marks fewer sub-towers than there are moves. Short of time, each takes one move's.
     if show.style == "lesson" and not (show.fit and 2 * plain_seconds > budget):
-        return replace(pace, lesson=True)
+        spare = min(MOVES_A_MARK, max(1.0, budget / plain_seconds - 1)) if plain_seconds else 1.0
+        return replace(pace, lesson=True, mark_seconds=spare * pace.slowest)
     if show.fit and plain_seconds > budget:
         return _fitted(solution.moves_by_disc(), show.seconds_per_move, budget)
     return pace

@@ -37,9 +37,16 @@ class Playback:
         return tuple(call for call in self.calls if call.first == self.done + 1)
 
     @property
+    def moves_largest(self) -> bool:
+        """Whether this is a lesson's middle step, between two moves of a sub-tower."""
+        if not (self.calls and self.move) or self.marks:
+            return False
+        return self.move.disc == self.calls[-1].largest > self.calls[-1].smallest + 1
+
+    @property
     def lifts(self) -> float:
-        marking = len(self.marks) * self.pace.slowest if self.calls else 0.0
-        return self.begins + self.rest + marking
+        marks = len(self.marks) + self.moves_largest / 2
+        return self.begins + self.rest + marks * self.pace.mark_seconds
 
     @property
     def lands(self) -> float:

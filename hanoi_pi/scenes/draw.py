@@ -1,16 +1,18 @@
 """State and time to picture."""
 
 from dataclasses import dataclass
+from math import inf
 
 from PIL import Image
 
+from hanoi_pi.exhibit import idle, play
 from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, SelfTest, Show, State
-from hanoi_pi.scenes import ink
-from hanoi_pi.scenes.attract import draw_attract, draw_closed
+from hanoi_pi.scenes.attract import draw_attract
 from hanoi_pi.scenes.canvas import Canvas, Look
+from hanoi_pi.scenes.finale import draw_finale, told_until
 from hanoi_pi.scenes.play import draw_play
 from hanoi_pi.scenes.selftest import LEAST_BRIGHTNESS, draw_test
-from hanoi_pi.scenes.show import draw_finale, draw_show
+from hanoi_pi.scenes.show import draw_show
 
 DIM_SHARE = 5
 
@@ -22,31 +24,42 @@ class Picture:
     brightness: int
     until: float
     """When it next changes, if the state does not."""
-    inks: bytes
 
 
 def draw(state: State, now: float, look: Look) -> Picture:
-    if isinstance(state.activity, SelfTest):
-        image, until = draw_test(state.activity, now, look.size, look.color)
-        return Picture(image, max(state.brightness, LEAST_BRIGHTNESS), until, b"")
-    canvas = Canvas(look, now)
-    brightness = state.brightness
-    match activity := state.activity:
+    options, activity, brightness = state.options, state.activity, state.brightness
+    puzzle = options.puzzle
+
+    def canvas_for(discs: int, goals: tuple[int, ...], whole: bool = False) -> Canvas:
+        return Canvas(look, now, look.layout(discs, puzzle.pegs, whole), goals)
+
+    began = activity.began if isinstance(activity, Attract) else now
+    if isinstance(activity, Attract) and activity.offer:
+        began = max(began, told_until(activity.offer.after))
+        activity = activity.offer.after if now < began else activity
+    match activity:
         case Show():
-            draw_show(canvas, state, activity)
+            goals = play.goals(options) if activity.game else (puzzle.target,)
+            canvas = canvas_for(activity.discs, goals)
+            draw_show(canvas, activity)
         case Attract():
-            draw_attract(canvas, state, activity)
+            canvas = canvas_for(idle.next_discs(state), (puzzle.target,))
+            draw_attract(canvas, state, activity, began)
         case Play():
-            draw_play(canvas, state, activity)
+            canvas = canvas_for(activity.game.discs, play.goals(options), whole=True)
+            draw_play(canvas, options, activity)
         case Finale():
-            draw_finale(canvas, state, activity)
+            peg = puzzle.target if activity.peg is None else activity.peg
+            canvas = canvas_for(activity.discs, (peg,))
+            canvas.changes_at(began)
+            draw_finale(canvas, puzzle, activity)
+        case SelfTest():
+            image, until = draw_test(activity, now, look.size, look.color)
+            return Picture(image, max(brightness, LEAST_BRIGHTNESS), until)
+        case Closed() if options.hours.when_closed == "dim":
+            canvas, brightness = canvas_for(puzzle.discs, ()), -(-brightness // DIM_SHARE)
+            canvas.towers(puzzle.start(puzzle.discs))
+            canvas.focus = canvas.layout.middle(puzzle.source)
         case Closed():
-            draw_closed(canvas, state)
-            dim = state.options.hours.when_closed == "dim"
-            brightness = -(-brightness // DIM_SHARE) if dim else 0
-    inks = canvas.image.tobytes()
-    if look.color:
-        image = canvas.image.copy()
-        image.putpalette([level for color in ink.colors(look.palette) for level in color])
-        return Picture(image.convert("RGB"), brightness, canvas.until, inks)
-    return Picture(canvas.image.point([0] + [255] * 255), brightness, canvas.until, inks)
+            return Picture(Image.new("RGB" if look.color else "L", look.size), 0, inf)
+    return Picture(canvas.framed(), brightness, canvas.until)

@@ -1,26 +1,40 @@
 """Where everything goes, as a function of disc count, peg count and panel size."""
 
 from abc import ABC, abstractmethod
+from enum import IntEnum
 from functools import lru_cache
-from math import ceil, floor
+from math import ceil, floor, log2
 
-Box = tuple[int, int, int, int]
-"""Left, top, right, bottom; the last two lie just outside."""
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom, in LEDs; the last two lie just outside."""
 Size = tuple[int, int]
 
-COUNTER_ROWS = 7
+HEADLINE_ROWS = 9
+# A panel this narrow shows one tower at a time, if it cannot hold them all.
+NARROW = 16
+
+
+class Footing(IntEnum):
+    """What lies under the towers, where there is room."""
+
+    NONE = 0
+    BASES = 1
+    BUTTONS = 2
 
 
 class Layout(ABC):
     shown: int
     """This many of the smallest discs have a place."""
     header: int = 0
-    """Rows kept for the move counter."""
+    """Rows kept for a headline."""
     skyline: int = 0
-    """Rows above everything that stands still."""
+    """Rows above the poles."""
     poles: tuple[Box, ...] = ()
     mono_poles: tuple[Box, ...] = ()
     """As much of the poles as cannot be taken for a disc on a one-colour panel."""
+    bases: tuple[Box, ...] = ()
+    buttons: tuple[Box, ...] = ()
+    """A picture of each peg's button, under its base."""
 
     def __init__(self, pegs: int, size: Size) -> None:
         self.pegs = pegs
@@ -32,6 +46,18 @@ class Layout(ABC):
         left = floor((2 * peg + 1) * self.width / (2 * self.pegs) - width / 2 + 0.5)
         return left, left + width
 
+    def middle(self, peg: int) -> float:
+        return self.span(peg, 1)[0] + 0.5
+
+    def flag(self, peg: int) -> Box | None:
+        """The pennant over a peg, with the mast as its first column."""
+        rows = max(3, min(self.skyline - self.header, self.room // 3, self.height // 5))
+        rows -= 1 - rows % 2
+        left = self.span(peg, 1)[0]
+        right = min(self.width, left + 1 + rows * 3 // 2, left + 1 + self.room // 2)
+        top = max(self.header, self.skyline - rows - 1)
+        return (left, top, right, top + rows) if right - left >= 3 and self.height > 5 else None
+
     @abstractmethod
     def seat(self, disc: int, peg: int, level: int) -> Box:
         """A disc at rest on top of `level` others."""
@@ -42,25 +68,29 @@ class Layout(ABC):
 
 
 class Towers(Layout):
-    """Discs stacked on the bottom edge, each wider than the one before."""
+    """Discs stacked on the bottom edge or on bases, each wider than the one before."""
 
-    def __init__(self, discs: int, pegs: int, size: Size) -> None:
+    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing) -> None:
         super().__init__(pegs, size)
         self.shown = discs
         self._core, self._step = _widths(discs, self.room, self.height)
-        stout = min(self._step // 2 + 1, max(2, self._core + self._step - 1))
-        self.thickness = max(1, min(stout, self.height // (discs + 2)))
-        if self.height - COUNTER_ROWS >= 2 * (discs + 2):
-            self.thickness = min(self.thickness, (self.height - COUNTER_ROWS) // (discs + 2))
-        spare = self.height - (discs + 1) * self.thickness
-        self.header = COUNTER_ROWS if spare > COUNTER_ROWS else 0
-        tip = min(spare, ceil(self.thickness / 2))
-        self.skyline = self.height - discs * self.thickness - tip
-        self._flight_row = max(self.header, self.skyline - self.thickness - 2)
-        self.poles = tuple(
-            (left, self.skyline, right, self.height)
-            for left, right in (self.span(peg, 1) for peg in range(pegs))
-        )
+        roomy = self.height >= 2 * discs + 8 and self.room >= 7
+        base_rows = round(self.height / 24) if footing and roomy else 0
+        button_rows = self.height // 8 if footing is Footing.BUTTONS and roomy else 0
+        self.ground = self.height - base_rows - button_rows
+        headline = HEADLINE_ROWS * max(1, min(self.height // 32, self.width // 64))
+        self.header = headline if self.ground - headline >= 2 * discs + 8 else 0
+        rows = self.ground - self.header
+        stout = max(1, min(2 * (self._core + self._step) // 3 + 1, self._step + 1))
+        self.thickness = max(1, min(stout, (rows - 2) // (discs + 1), (self.height - 1) // 4))
+        tip = min(rows - (discs + 1) * self.thickness, ceil(self.thickness / 4))
+        self.skyline = self.ground - discs * self.thickness - tip
+        self._flight_row = max(self.header, self.skyline - self.thickness - 1)
+        self._stand(base_rows, 3 if base_rows and self._core + self._step >= 9 else 1)
+        if button_rows:
+            half, top = (button_rows | 1) / 2 + button_rows // 4, self.height - button_rows
+            middles = map(self.middle, range(pegs))
+            self.buttons = tuple((x - half, top, x + half, self.height) for x in middles)
         if self._core + self._step >= 3 and self._step > 1:
             self.mono_poles = self.poles
         elif pegs > 3:
@@ -68,12 +98,21 @@ class Towers(Layout):
             self.mono_poles = tuple((*pole[:3], self.skyline + tip) for pole in self.poles)
 
     def seat(self, disc: int, peg: int, level: int) -> Box:
-        return self._box(disc, peg, self.height - (level + 1) * self.thickness)
+        return self._box(disc, peg, self.ground - (level + 1) * self.thickness)
 
     def hover(self, disc: int, peg: int) -> Box:
         return self._box(disc, peg, self._flight_row)
 
-    def _box(self, disc: int, peg: int, top: int) -> Box:
+    def _stand(self, base_rows: int, pole_width: int) -> None:
+        middles = [self.middle(peg) for peg in range(self.pegs)]
+        half = pole_width / 2
+        self.poles = tuple((x - half, self.skyline, x + half, self.ground) for x in middles)
+        half = (self.room - 1 | 1) / 2
+        if base_rows:
+            top, bottom = self.ground, self.ground + base_rows
+            self.bases = tuple((x - half, top, x + half, bottom) for x in middles)
+
+    def _box(self, disc: int, peg: int, top: float) -> Box:
         width = self._core + self._step * disc
         if self._step % 2 == 0 and width % 2:
             pole, _ = self.span(peg, 1)
@@ -83,13 +122,55 @@ class Towers(Layout):
         return left, top, left + width, top + self.thickness
 
 
+class CloseUp(Towers):
+    """Wider than its panel, which shows one peg at a time."""
+
+    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing) -> None:
+        super().__init__(discs, pegs, (pegs * (size[0] + 1) - 1, size[1]), footing)
+        # Seen alone, a disc on a pole would be read as a letter.
+        self.mono_poles = ()
+
+    def flag(self, peg: int) -> Box | None:
+        left = self.span(peg, 1)[0]
+        return left, 0, left + self.room // 2, self.height // 4
+
+
+class Piles(Towers):
+    """Up to 64 discs, drawn to scale: a row of LEDs may stand for several."""
+
+    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing) -> None:
+        super().__init__(1, pegs, size, footing)
+        self.shown = discs
+        self.skyline = self.header + max(3, self.height // 5)
+        self._flight_row = self.skyline - 1 - max(1, self.height // 16)
+        # Each doubling of the discs adds as much again, so that the tower is seen to grow.
+        grown = (log2(discs) + 2) / 8
+        self._rise = grown * (self.ground - self.header) / discs
+        self._widest = max(min(4, self.room // 2), round(grown * (self.room - 1) // 2))
+        self._stand(self.height - self.ground, 1)
+        self.mono_poles = self.poles
+
+    def seat(self, disc: int, peg: int, level: int) -> Box:
+        return self._box(disc, peg, self.ground - floor(level * self._rise) - ceil(self._rise))
+
+    def hover(self, disc: int, peg: int) -> Box:
+        """Larger than life, or the smallest discs would fly unseen."""
+        left, top, right, _ = self._box(disc, peg, self._flight_row)
+        more = 1 if right - left < 3 else 0
+        return left - more, top, right + more, self.skyline - 1
+
+    def _box(self, disc: int, peg: int, top: float) -> Box:
+        half = 0.5 + round(0.3 + disc * self._widest / self.shown)
+        return self.middle(peg) - half, top, self.middle(peg) + half, top + ceil(self._rise)
+
+
 class Compact(Layout):
     """Each disc has its own cell over every peg, largest at the bottom left, lit where it is."""
 
     def __init__(self, discs: int, pegs: int, size: Size) -> None:
         super().__init__(pegs, size)
         self.room = max(1, self.room)
-        self.header = COUNTER_ROWS if self.height >= 4 * COUNTER_ROWS else 0
+        self.header = HEADLINE_ROWS if self.height >= 3 * HEADLINE_ROWS else 0
         self.skyline = self.header
         hand_rows = 1 if self.height > 1 else 0
         rows = self.height - self.header - hand_rows
@@ -136,10 +217,17 @@ class Strip(Layout):
 
 
 @lru_cache(maxsize=16)
-def layout_for(discs: int, pegs: int, size: Size) -> Layout:
+def layout_for(
+    discs: int, pegs: int, size: Size, footing: Footing = Footing.NONE, whole: bool = False
+) -> Layout:
+    """`whole` keeps every peg in view, as a player needs."""
     width, height = size
-    if discs <= _room(pegs, width) and discs < height:
-        return Towers(discs, pegs, size)
+    room = _room(pegs, width)
+    cramped = width <= NARROW and room < max(3, discs)
+    if cramped and not whole and discs <= min(width // 2, height - 3):
+        return CloseUp(discs, pegs, size, footing)
+    if discs <= room and discs < height:
+        return Towers(discs, pegs, size, footing)
     return Compact(discs, pegs, size) if width >= pegs else Strip(discs, pegs, size)
 
 
@@ -152,7 +240,7 @@ def _widths(discs: int, room: int, height: int) -> tuple[int, int]:
     """Disc d is `core + step * d` wide. Tightens from roomy to one LED between sizes."""
     for step in range(2 * max(1, height // 6), 0, -2):
         # Odd widths, so as to sit evenly on a one-LED pole; the smallest no mere stub.
-        core = min(1, (room - 1 | 1) - step * discs)
+        core = min(1 if height <= 8 else step + 1, (room - 1 | 1) - step * discs)
         if core + step >= max(3, step - 1):
             return core, step
     if 2 * discs - 1 <= room:

@@ -1,69 +1,99 @@
-"""The recursion made visible: a sub-tower is marked, and its ghost goes ahead to its place."""
+"""The recursion made visible: "first these three go here", with the flag still in view."""
 
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
-from hanoi_pi.scenes import ink
-from hanoi_pi.scenes.canvas import Canvas
-from hanoi_pi.scenes.geometry import Box, Layout, Towers
-from hanoi_pi.scenes.towers import (
-    BLINK_SECONDS,
-    along,
-    draw_disc,
-    draw_ghost,
-    draw_towers,
-    flight_path,
-    shifted,
-)
+from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
+from hanoi_pi.scenes.geometry import CloseUp, Towers
+from hanoi_pi.scenes.motion import draw_flight, draw_ghosts, draw_pointer, flown, top_of
+from hanoi_pi.scenes.words import announce, beside, headline, sky
 
-GHOST_LEAVES = 0.2
-GHOST_ARRIVES = 0.75
+# Below this, a mark comes and goes too quickly to be anything but flicker.
+SHORTEST_MARK_SECONDS = 1.0
+NAMING_SHARE = 0.55
 
 
-def draw_lesson(canvas: Canvas, layout: Layout, playback: Playback, move: Move) -> None:
-    towers, began = playback.towers, playback.begins + playback.rest
-    for call in playback.marks:
-        ends = began + playback.pace.slowest
-        if (progress := canvas.progress(began, ends)) is not None:
-            _draw_mark(canvas, layout, towers, call, progress)
-            return
-        began = ends
-    flown = canvas.progress(playback.lifts, playback.lands)
-    draw_towers(canvas, layout, towers, None if flown is None else move.source)
-    announced = [c for c in playback.calls if flown is not None or c not in playback.marks]
-    if announced:
-        for disc, level in _places(towers, announced[-1]):
-            if level >= len(towers[announced[-1].target]):
-                draw_ghost(canvas, layout, disc, layout.seat(disc, announced[-1].target, level))
-    if flown is not None:
-        draw_disc(canvas, layout, move.disc, along(flight_path(layout, towers, move), flown))
+def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) -> bool:
+    """True if it has seen to the headline."""
+    towers, marks, seconds = playback.towers, playback.marks, playback.pace.mark_seconds
+    began = playback.begins + playback.rest
+    if paused and canvas.now < playback.lifts and marks:
+        _draw_mark(canvas, towers, marks[-1], pointing=True)
+        return headline(canvas, _name(playback, marks[-1]), _count(marks[-1]), GOLD)
+    if seconds >= SHORTEST_MARK_SECONDS and marks and canvas.during(began, playback.lifts):
+        index, began, _ = canvas.phase(began, *[seconds] * (len(marks) - 1))
+        _introduce(canvas, playback, marks[index], began, began + seconds)
+        return True
+    progress = flown(canvas, playback.lifts, playback.lands)
+    draw_flight(canvas, towers, move, progress)
+    if playback.moves_largest and seconds >= SHORTEST_MARK_SECONDS:
+        if not headline(canvas, "largest", color=GOLD) and canvas.during(began, playback.lifts):
+            _say(canvas, "largest", 0, move.source, began, playback.lifts)
+        return True
+    announced = [call for call in playback.calls if progress is not None or call not in marks]
+    if announced and _count(call := announced[-1]) < sum(map(len, towers)):
+        if canvas.look.color:
+            _draw_place(canvas, towers, call)
+        elif progress is None and paused:
+            draw_pointer(canvas, call.target, top_of(canvas.layout, towers, call.target))
+        return headline(canvas, "one_at_a_time")
+    return False
 
 
-def _draw_mark(
-    canvas: Canvas, layout: Layout, towers: Position, call: Call, progress: float
-) -> None:
-    """The sub-tower rises off the rest as one piece, and its ghost slides across."""
-    below = len(towers[call.source]) - (call.largest - call.smallest + 1)
+def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, ends: float) -> None:
+    """First which discs, and then where they go."""
+    name, towers = _name(playback, call), playback.towers
+    if name == "trick":
+        canvas.towers(towers)
+        canvas.flutter()
+        if not headline(canvas, name, color=None):
+            _say(canvas, name, 0, call.source, began, ends)
+        return
+    pointing, began, ends = canvas.phase(began, (ends - began) * NAMING_SHARE)
+    _draw_mark(canvas, towers, call, bool(pointing))
+    said = headline(canvas, "go_here" if pointing else name, _count(call), GOLD)
+    if not (said or pointing):
+        _say(canvas, name, _count(call), call.source, began, ends)
+
+
+def _say(canvas: Canvas, name: str, number: int, peg: int, began: float, ends: float) -> None:
+    if not isinstance(canvas.layout, CloseUp):
+        announce(canvas, name, began, ends, sky(canvas), beside(canvas, peg), number=number)
+
+
+def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> None:
+    """The sub-tower stands off the rest, and an arrow may point at its place."""
+    layout, source = canvas.layout, towers[call.source]
+    below = len(source) - _count(call)
     rest = tuple(discs[:below] if peg == call.source else discs for peg, discs in enumerate(towers))
-    draw_towers(canvas, layout, rest)
-    rise = 1 if isinstance(layout, Towers) else 0
-    slide = min(1.0, (progress - GHOST_LEAVES) / (GHOST_ARRIVES - GHOST_LEAVES))
-    marked: list[Box] = []
-    for height, (disc, level) in enumerate(_places(towers, call)):
-        if disc <= layout.shown:
-            start = shifted(layout.seat(disc, call.source, below + height), 0, -rise)
-            end = layout.seat(disc, call.target, level)
-            marked.append(start)
-            if slide > 0:
-                over = shifted(end, 0, start[1] - end[1])
-                draw_ghost(canvas, layout, disc, along((start, over, end), slide))
-    # Where it can neither rise nor turn white, it blinks.
-    if rise or canvas.look.color or canvas.beat(0.0, BLINK_SECONDS) % 2 == 0:
-        for box in marked:
-            canvas.fill(box, ink.MARK)
+    canvas.towers(rest)
+    canvas.flutter()
+    rise = (layout.thickness + 1) // 2 if isinstance(layout, Towers) else 0
+    if rise and not canvas.look.color:
+        canvas.bare(call.source, top_of(layout, rest, call.source) + (not below))
+    if pointing:
+        if canvas.look.color:
+            _draw_place(canvas, towers, call)
+        draw_pointer(canvas, call.target, top_of(layout, towers, call.target))
+    for level in range(below, len(source)):
+        seat = layout.seat(source[level], call.source, level)
+        canvas.disc(source[level], shifted(seat, 0, -rise))
 
 
-def _places(towers: Position, call: Call) -> list[tuple[int, int]]:
-    """Each disc of the sub-tower, bottom first, with its level once it has arrived."""
-    base = sum(disc > call.largest for disc in towers[call.target])
-    discs = range(call.largest, call.smallest - 1, -1)
-    return [(disc, base + height) for height, disc in enumerate(discs)]
+def _draw_place(canvas: Canvas, towers: Position, call: Call) -> None:
+    """Where the sub-tower will stand, above any of it that is there already."""
+    there = towers[call.target]
+    base = sum(disc > call.largest for disc in there)
+    discs = range(call.largest, call.smallest - 1, -1)[len(there) - base :]
+    draw_ghosts(canvas, discs, call.target, len(there))
+
+
+def _name(playback: Playback, call: Call) -> str:
+    if _count(call) == sum(map(len, playback.towers)):
+        return "trick"
+    # A sub-tower that sets out with the one around it is being moved out of the way.
+    outer = playback.calls[: playback.calls.index(call)]
+    return "first" if outer and outer[-1].first == call.first else "next"
+
+
+def _count(call: Call) -> int:
+    return call.largest - call.smallest + 1

@@ -1,89 +1,177 @@
 """A visitor's game."""
 
+from math import pi, sin
+
 from hanoi_pi.exhibit import play as rules
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.exhibit.state import Play, State
-from hanoi_pi.puzzle import Move
-from hanoi_pi.scenes import ink
-from hanoi_pi.scenes.canvas import Canvas
-from hanoi_pi.scenes.geometry import Layout, layout_for
-from hanoi_pi.scenes.overlays import draw_counter, draw_fuse
-from hanoi_pi.scenes.towers import (
+from hanoi_pi.exhibit.state import Play
+from hanoi_pi.puzzle import Move, Position
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GHOST, GOLD, RED, Canvas, grown, shifted
+from hanoi_pi.scenes.geometry import Box
+from hanoi_pi.scenes.motion import (
+    IDLE_RATE,
     along,
     answering,
-    draw_disc,
-    draw_ghost,
     draw_glide,
-    draw_towers,
+    draw_pointer,
+    draw_way,
     flight_path,
-    shifted,
+    top_of,
 )
+from hanoi_pi.scenes.themes import WHITE
+from hanoi_pi.scenes.timeline import BLINK_SECONDS
+from hanoi_pi.scenes.words import announce, beside, headline, sky
 
 LIFT_SECONDS = 0.12
-# A slow shake of the head. Only its first swing is wide, so a repeated press always shows.
-SHAKE = (2, -1, 1, -1)
-SHAKE_STEP_SECONDS = 0.2
-REFUSAL_SECONDS = len(SHAKE) * SHAKE_STEP_SECONDS
-HINT_FLIGHT_SECONDS = 1.4
-HINT_CYCLE_SECONDS = 2.5
+BUMP_SECONDS = 1.0
+REFUSAL_SECONDS = 2.5
+PRAISE_SECONDS = 2.2
+WAY_SECONDS = 1.5
+HINT_SECONDS = 1.8
+PRESSED_SECONDS = 0.5
+IMPATIENT_SECONDS = 1.5
 
 
-def draw_play(canvas: Canvas, state: State, play: Play) -> None:
-    options = state.options
-    layout = layout_for(play.game.discs, options.puzzle.pegs, canvas.look.size)
-    if not draw_glide(canvas, layout, play.towers, play.glide):
-        draw_towers(canvas, layout, play.towers, play.lifted_from)
-    if play.hint:
-        _draw_hint(canvas, layout, play, play.hint, play.last_input + options.play.hint_seconds)
-    scanned = _draw_scan(canvas, layout, options, play) if options.play.one_button else None
-    if play.refused and canvas.during(play.last_input, play.last_input + REFUSAL_SECONDS):
-        _draw_refusal(canvas, layout, play)
-    elif play.lifted_from is not None:
-        _draw_hand(canvas, layout, play, play.lifted_from, scanned)
-    draw_counter(canvas, layout, play.game.moves, play.game.best)
+def draw_play(canvas: Canvas, options: Options, play: Play) -> None:
+    since, peg = play.last_input, play.last_peg
+    # With one button, nothing may hide the scan once it has moved on.
+    spare = options.play.scan_seconds if options.play.one_button else REFUSAL_SECONDS
+    refusal_ends = since + min(spare, BUMP_SECONDS if play.lifted_from is None else REFUSAL_SECONDS)
+    misplaced = not play.refused and rules.is_misplaced(options, play)
+    if play.refused and canvas.during(since, refusal_ends):
+        draw_refusal(canvas, play.towers, play.lifted_from, peg, since, refusal_ends)
+    else:
+        if not draw_glide(canvas, play.towers, play.glide):
+            _draw_position(canvas, options, play, misplaced)
+        _tell(canvas, options, play, misplaced)
+        ends = since + min(spare, PRAISE_SECONDS)
+        began = since if canvas.layout.header else since + (ends - since) / 3
+        if misplaced and canvas.during(began, ends):
+            announce(canvas, "praise", began, ends, sky(canvas), color=None)
+    if canvas.layout.buttons and canvas.during(since, since + PRESSED_SECONDS):
+        canvas.light_button(peg)
     ends = rules.times_out(options, play)
-    draw_fuse(canvas, ends - rules.WARNING_SECONDS, ends)
+    _draw_fuse(canvas, ends - rules.WARNING_SECONDS, ends)
 
 
-def _draw_hand(canvas: Canvas, layout: Layout, play: Play, peg: int, scanned: int | None) -> None:
+def draw_refusal(
+    canvas: Canvas, towers: Position, source: int | None, peg: int, began: float, ends: float
+) -> None:
+    """The disc bumps on the one in its way, beside a cross; then a word says why."""
+    layout, color = canvas.layout, canvas.look.color
+    disc = None if source is None else towers[source][-1]
+    towers = tuple(discs[:-1] if n == source else discs for n, discs in enumerate(towers))
+    blocker = towers[peg][-1] if disc and towers[peg] and towers[peg][-1] < disc else None
+    bumping = canvas.progress(began, began + BUMP_SECONDS)
+    lit = bumping is None or canvas.beat(began, BUMP_SECONDS / 5) != 2
+    canvas.towers(towers, peg if blocker and not (lit or color) else None)
+    canvas.focus, row = layout.middle(peg), top_of(layout, towers, peg)
+    if blocker and color and lit:
+        seat = layout.seat(blocker, peg, len(towers[peg]) - 1)
+        canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
+        canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
+    elif blocker and not color:
+        canvas.bare(peg, row + (not lit))
+    hover = layout.hover(disc or 1, peg)
+    rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
+    aside = ((hover[2] - hover[0] + rows) / 2 + 1) * (-1 if peg == layout.pegs - 1 else 1)
+    left = layout.middle(peg) - rows / 2 + (aside if disc else 0)
+    # The cross starts with a jolt, so that even a repeated press shows at once.
+    left += canvas.during(began, began + BLINK_SECONDS) * (1 if peg == 0 else -1)
+    top = max(layout.header, layout.skyline - rows - 1)
+    said = began + min(BUMP_SECONDS, (ends - began) / 2)
+    wordy = disc and not layout.header and canvas.during(said, ends)
+    if not wordy:
+        canvas.sign(shapes.cross, (left, top, left + rows, top + rows), RED)
+    if disc:
+        rebound = 0 if bumping is None else abs(sin(2 * pi * bumping)) * (1 - bumping)
+        canvas.disc(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
+    name = "too_big" if blocker else "not_there"
+    if wordy:
+        announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
+    else:
+        headline(canvas, name, color=RED)
+
+
+def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None:
+    layout, since = canvas.layout, play.last_input
+    canvas.towers(play.towers, play.lifted_from)
+    canvas.flutter()
+    scanned = _scan(canvas, options, play) if options.play.one_button else None
+    if play.hint:
+        _draw_hint(canvas, play, play.hint, since + options.play.hint_seconds, scanned is None)
+    elif misplaced and scanned is None:
+        began = canvas.cycle(since, WAY_SECONDS)
+        progress = canvas.progress(began, began + WAY_SECONDS, IDLE_RATE) or 0.0
+        draw_way(canvas, play.last_peg, canvas.goals[0], progress)
+    if (peg := play.lifted_from) is None:
+        if scanned is not None:
+            draw_pointer(canvas, scanned, top_of(layout, play.towers, scanned))
+        return
     disc = play.towers[peg][-1]
     box = layout.hover(disc, peg if scanned is None else scanned)
-    lifting = canvas.progress(play.last_input, play.last_input + LIFT_SECONDS)
-    if lifting is not None and not play.refused:
-        seat = layout.seat(disc, peg, len(play.towers[peg]) - 1)
-        box = answering((seat, box), lifting)
-    draw_disc(canvas, layout, disc, box)
+    if not play.refused and (lifting := canvas.progress(since, since + LIFT_SECONDS)) is not None:
+        box = answering((layout.seat(disc, peg, len(play.towers[peg]) - 1), box), lifting)
+    elif scanned is not None:
+        box = _carried(canvas, play, box, scanned)
+    elif canvas.phase(since, IMPATIENT_SECONDS)[0] and layout.room >= 7:
+        box = shifted(box, (0, 1, 0, -1)[canvas.beat(since, BLINK_SECONDS) % 4], 0)
+    canvas.disc(disc, box)
 
 
-def _draw_refusal(canvas: Canvas, layout: Layout, play: Play) -> None:
-    """The disc, or an empty hand, shakes its head over the peg that was pressed."""
-    swing = SHAKE[canvas.beat(play.last_input, SHAKE_STEP_SECONDS) % len(SHAKE)]
-    if play.last_peg == layout.pegs - 1:
-        swing = -swing  # away from the panel's edge
-    if play.lifted_from is None:
-        left, top, right, _ = shifted(layout.hover(1, play.last_peg), swing, 0)
-        middle = (left + right) // 2
-        for x, y in ((-1, 0), (1, 0), (0, 1), (-1, 2), (1, 2)):
-            canvas.fill(shifted((middle, top, middle + 1, top + 1), x, y), ink.ALERT)
+def _carried(canvas: Canvas, play: Play, box: Box, peg: int) -> Box:
+    """The scanning arrow goes on under the disc in hand, if there are rows for both."""
+    layout = canvas.layout
+    towers = tuple(d[:-1] if n == play.lifted_from else d for n, d in enumerate(play.towers))
+    raised, row = shifted(box, 0, layout.header - box[1]), top_of(layout, towers, peg)
+    if row - raised[3] < 4:
+        return box
+    draw_pointer(canvas, peg, row, under=raised[3] + 1)
+    return raised
+
+
+def _tell(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None:
+    if not canvas.layout.header:
         return
-    disc = play.towers[play.lifted_from][-1]
-    draw_disc(canvas, layout, disc, shifted(layout.hover(disc, play.last_peg), swing, 0))
+    waiting = options.play.one_button or canvas.phase(play.last_input, IMPATIENT_SECONDS)[0]
+    if misplaced and not play.hint:
+        name = "onward"
+    elif play.lifted_from is not None:
+        name = "drop" if waiting else "" if play.game.moves else "goal"
+    else:
+        name = "lift" if play.hint else ""
+    if not (name and headline(canvas, name, color=GOLD)):
+        headline(canvas, "moves", play.game.moves)
 
 
-def _draw_hint(canvas: Canvas, layout: Layout, play: Play, hint: Move, began: float) -> None:
-    cycle = canvas.cycle(began, HINT_CYCLE_SECONDS)
-    progress = canvas.progress(cycle, cycle + HINT_FLIGHT_SECONDS)
-    path = flight_path(layout, play.towers, hint)
-    box = along(path[1:], 1.0 if progress is None else progress)
-    draw_ghost(canvas, layout, hint.disc, box)
+def _draw_hint(canvas: Canvas, play: Play, hint: Move, began: float, point: bool) -> None:
+    """An arrow on the peg to press, and a ghost of the disc where it should go."""
+    path, color = flight_path(canvas.layout, play.towers, hint), canvas.look.color
+    # In one colour the arrow would hide the flag, so they take turns.
+    first = canvas.beat(began, 2 * BLINK_SECONDS) % 2 == 0
+    if color:
+        cycle = canvas.cycle(began, HINT_SECONDS)
+        flown = canvas.progress(cycle, cycle + HINT_SECONDS * 0.6, IDLE_RATE)
+        canvas.disc(hint.disc, along(path[1:], 1.0 if flown is None else flown), GHOST)
+    elif not (first or point) and play.lifted_from is not None:
+        canvas.disc(hint.disc, path[-1])
+    elif not (first or point):
+        canvas.clear(path[0])
+    peg = hint.source if play.lifted_from is None else hint.target
+    if point and peg != play.lifted_from and (color or first):
+        draw_pointer(canvas, peg, top_of(canvas.layout, play.towers, peg), WHITE, not first)
 
 
-def _draw_scan(canvas: Canvas, layout: Layout, options: Options, play: Play) -> int:
-    """Corners over the peg that a press would choose."""
+def _scan(canvas: Canvas, options: Options, play: Play) -> int:
     canvas.beat(play.last_input, options.play.scan_seconds)
-    peg = rules.scanned_peg(options, play, canvas.now)
-    left, right = layout.span(peg, max(1, layout.room))
-    _, top, _, bottom = layout.hover(1, peg)
-    canvas.fill((left, top, left + 1, bottom + 1), ink.MARK)
-    canvas.fill((right - 1, top, right, bottom + 1), ink.MARK)
-    return peg
+    return rules.scanned_peg(options, play, canvas.now)
+
+
+def _draw_fuse(canvas: Canvas, began: float, ends: float) -> None:
+    """A line along the top edge that burns down from both ends."""
+    if canvas.during(began, ends):
+        width = canvas.look.size[0]
+        burnt = canvas.beat(began, (ends - began) / ((width + 1) // 2))
+        for x in range(burnt, width - burnt):
+            canvas.spark(x, 0, GOLD)

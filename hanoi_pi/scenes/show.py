@@ -1,76 +1,75 @@
-"""The show, and the finale after a show or a game."""
+"""The solver at work."""
 
 from math import inf
 
 from hanoi_pi.exhibit.playback import Playback
-from hanoi_pi.exhibit.state import Finale, Show, State
-from hanoi_pi.scenes import ink, messages, text
-from hanoi_pi.scenes.canvas import Canvas
-from hanoi_pi.scenes.geometry import Layout, layout_for
+from hanoi_pi.exhibit.state import Show
+from hanoi_pi.puzzle import Position
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
+from hanoi_pi.scenes.geometry import CloseUp, Towers
 from hanoi_pi.scenes.lesson import draw_lesson
-from hanoi_pi.scenes.overlays import draw_counter, draw_fuse
-from hanoi_pi.scenes.towers import draw_flight, draw_glide, draw_towers
+from hanoi_pi.scenes.motion import draw_flight, draw_glide, flown
+from hanoi_pi.scenes.words import headline
 
 ANSWER_SECONDS = 0.2
-ADMIRE_SECONDS = 1.0
+RULES = ("goal", "one_at_a_time", "size_rule")
+RULE_SECONDS = 2.5
 
 
-def draw_playback(canvas: Canvas, layout: Layout, playback: Playback) -> None:
+def draw_show(canvas: Canvas, show: Show) -> None:
+    playback, paused = show.playback, show.paused_at is not None
+    gliding = draw_glide(canvas, playback.towers, show.glide)
+    if gliding and isinstance(canvas.layout, CloseUp):
+        canvas.focus = _focus(canvas, playback)
+    now, until = canvas.now, canvas.until
+    canvas.now = show.clock(now)
+    if gliding or not draw_playback(canvas, playback, paused):
+        telling = not (show.game or paused or playback.calls)
+        rule = canvas.phase(show.began, *[RULE_SECONDS] * len(RULES))[0] if telling else len(RULES)
+        if rule == len(RULES) or not headline(canvas, RULES[rule], color=None):
+            headline(canvas, "moves", show.moves)
+    if paused:
+        canvas.until = until if gliding else inf
+    canvas.now = now
+    # The press is answered within the first rest, which then shows the bare starting position.
+    answered = show.began + min(ANSWER_SECONDS, playback.rest * 2 / 3)
+    if playback.done == 0 and canvas.during(show.began, answered):
+        _draw_answer(canvas, playback.towers)
+
+
+def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> bool:
+    """True if it has used the headline."""
     canvas.changes_at(playback.lands)
-    if playback.move is None:
-        draw_towers(canvas, layout, playback.towers)
+    move, told = playback.move, False
+    if move is None:
+        canvas.towers(playback.towers)
     elif playback.calls:
-        draw_lesson(canvas, layout, playback, playback.move)
+        told = draw_lesson(canvas, playback, move, paused)
     else:
-        progress = canvas.progress(playback.lifts, playback.lands)
-        draw_flight(canvas, layout, playback.towers, playback.move, progress)
+        draw_flight(canvas, playback.towers, move, flown(canvas, playback.lifts, playback.lands))
+    if isinstance(canvas.layout, CloseUp):
+        canvas.focus = _focus(canvas, playback)
+    return told
 
 
-def draw_show(canvas: Canvas, state: State, show: Show) -> None:
-    layout = layout_for(show.discs, state.options.puzzle.pegs, canvas.look.size)
-    playback = show.playback
-    if not draw_glide(canvas, layout, playback.towers, show.glide):
-        now, canvas.now = canvas.now, show.clock(canvas.now)
-        draw_playback(canvas, layout, playback)
-        canvas.now = now
-        if show.paused_at is not None:
-            canvas.until = inf
-    earlier = show.moves - playback.done
-    draw_counter(canvas, layout, show.moves, earlier + playback.solution.length)
-    if playback.done == 0:
-        # The press is answered within the first rest, which then shows the bare starting position.
-        draw_fuse(canvas, show.began, show.began + min(ANSWER_SECONDS, playback.rest * 2 / 3))
+def _focus(canvas: Canvas, playback: Playback) -> float:
+    """A view of one tower rests on the largest disc: one tower shrinks, and then another grows."""
+    layout, move = canvas.layout, playback.move
+    if move and move.disc == layout.shown and playback.flying(canvas.now):
+        return canvas.focus
+    return layout.middle(
+        next(n for n, discs in enumerate(playback.towers) if layout.shown in discs)
+    )
 
 
-def draw_finale(canvas: Canvas, state: State, finale: Finale) -> None:
-    puzzle, language = state.options.puzzle, state.options.show.language
-    width, height = canvas.look.size
-    layout = layout_for(finale.discs, puzzle.pegs, canvas.look.size)
-    towers = finale.towers(puzzle)
-    counts = finale.began + min(ADMIRE_SECONDS, (finale.ends - finale.began) / 4)
-    if canvas.during(finale.began, counts):
-        if not draw_glide(canvas, layout, towers, finale.glide):
-            draw_towers(canvas, layout, towers)
-            _draw_glint(canvas, layout, puzzle.target, (finale.began + counts) / 2, counts)
-        draw_counter(canvas, layout, finale.moves, finale.best or finale.moves)
+def _draw_answer(canvas: Canvas, towers: Position) -> None:
+    """The whole position jumps, as no idle picture does."""
+    layout = canvas.layout
+    if not isinstance(layout, Towers):
+        canvas.put(shapes.block, (0, 0, canvas.framed().width, 1), GOLD)
         return
-    after_game = finale.best is not None
-    if finale.best is None:
-        forms = messages.solved(finale.moves, language)
-    else:
-        forms = messages.score(finale.moves, finale.best, language)
-    sky = width, layout.skyline - 1
-    pages = messages.pages_for(forms[:1], sky, after_game)
-    if len(pages) == 1 and text.fits(pages, sky):
-        draw_towers(canvas, layout, towers)
-        height = sky[1]
-    else:
-        pages = messages.pages_for(forms, canvas.look.size, after_game)
-    text.draw_pages(canvas, pages, (0, 0, width, height), counts, finale.ends)
-
-
-def _draw_glint(canvas: Canvas, layout: Layout, peg: int, began: float, ends: float) -> None:
-    """In colour, a white glint runs up the finished tower."""
-    if canvas.look.color and (progress := canvas.progress(began, ends)) is not None:
-        level = int(progress * layout.shown)
-        canvas.fill(layout.seat(layout.shown - level, peg, level), ink.MARK)
+    canvas.towers(tuple(() for _ in towers))
+    for peg, discs in enumerate(towers):
+        for level, disc in enumerate(discs):
+            canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -1))

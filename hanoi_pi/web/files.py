@@ -15,7 +15,7 @@ def file_routes(backend: Backend) -> list[web.RouteDef]:
     index = (folder / "index.html").read_text(encoding="utf-8")
 
     async def serve_index(request: web.Request) -> web.Response:
-        language = f'<html lang="{backend.settings.show.language}">'
+        language = f'<html lang="{backend.settings.show.languages[0]}">'
         return web.Response(
             text=index.replace('<html lang="en">', language), content_type="text/html"
         )

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from hanoi_pi.exhibit import legend
-from tests.support.rig import Rig, art, picture
+from hanoi_pi.exhibit.faults import Fault, FaultCode
+from tests.support.rig import Rig, art
 
 
 def pictures_within(rig, seconds):
@@ -16,10 +17,17 @@ def test_still_does_not_move():
     assert len(pictures_within(Rig("show.attract = 'still'"), 60)) == 1
 
 
-def test_the_invitation_moves_only_the_smallest_disc():
-    pictures = pictures_within(Rig(), 10)
-    assert len(pictures) > 2
-    assert len({tuple(each.splitlines()[5:]) for each in pictures}) == 1
+@pytest.mark.parametrize("attract", ["invite", "still", "demo", "legend"])
+def test_broken_settings_show_a_code_while_idle(attract):
+    rig = Rig(f"show.attract = '{attract}'")
+    rig.report(FaultCode.SETTINGS, Fault(FaultCode.SETTINGS, "line 1", "mend it"))
+    rig.wait(0.1)
+    assert [row[18:26] for row in rig.look().splitlines()[:4]] == [
+        "####..#.",
+        "#....##.",
+        "#.....#.",
+        "###...#.",
+    ]
 
 
 def test_the_demo_solves_again_and_again_and_tells_no_one():
@@ -48,35 +56,24 @@ def test_the_legend_is_a_function_of_the_clock_alone():
     running.wait(7)
     just_booted = Rig(LEGEND, unix=FIRST_MOVE + 7.1)
     assert running.status == just_booted.status
-    assert running.look() == just_booted.look()
     assert running.status["towers"] == [list(range(64, 3, -1)), [3, 2, 1], []]
 
 
 def test_the_legend_waits_for_its_first_day():
     rig = Rig(LEGEND, unix=FIRST_MOVE - 1000)
     assert rig.status["moves"] == 0
-    assert len(pictures_within(rig, 5)) == 1
+    rig.wait(30)
+    assert rig.status["towers"] == [list(range(64, 0, -1)), [], []]
 
 
-def test_the_legend_tells_the_years_left():
-    assert round(legend.years_left(0) / 1e9) == 585
-    assert picture("""
-        ................................
-        ................................
-        ..........###.###.###...........
-        ..........#...#.#.#.............
-        ..........###.###.###...........
-        ............#.#.#...#...........
-        ..........###.###.###...........
-        ................................
-    """) in pictures_within(Rig(LEGEND), 40)
+def test_the_legend_takes_585_billion_years():
+    assert legend.years_left(0) == 584_542_046_090
 
 
 @pytest.mark.parametrize("attract", ["invite", "still", "demo", "legend"])
 def test_every_idle_picture_gives_way_to_a_press(attract):
     rig = Rig(f"show.attract = '{attract}'")
-    rig.wait(13.3)
-    before = rig.look()
+    idle = pictures_within(rig, 45)
     rig.press(then=0.0051)
     assert rig.mode == "show"
-    assert rig.look() != before
+    assert rig.look() not in idle

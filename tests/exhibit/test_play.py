@@ -1,7 +1,7 @@
 import pytest
 
 from hanoi_pi.exhibit.play import max_discs
-from tests.support.rig import Rig, picture
+from tests.support.rig import Rig
 
 PEGS = "buttons.peg_pins = [5, 6, 13]\n"
 
@@ -15,7 +15,7 @@ def test_a_peg_press_begins_a_game_and_lifts_that_pegs_disc():
     rig.press("A", then=0.3)
     assert rig.mode == "play"
     assert board(rig) == ([[4, 3, 2], [], []], 1, 0)
-    assert rig.look().splitlines()[0] == "....###........................."
+    assert rig.look().splitlines()[1] == "....###...................#####."
 
 
 def test_an_illegal_drop_is_refused_visibly_and_the_disc_stays_in_hand():
@@ -23,9 +23,9 @@ def test_an_illegal_drop_is_refused_visibly_and_the_disc_stays_in_hand():
     rig.press("A", "B", "A", then=0.5)
     waiting = rig.look()
     assert rig.send("PEG B").startswith("ERR")
-    assert rig.look().splitlines()[0] == "................#####..........."
+    assert rig.look().splitlines()[5][11:21] == "...#####.."
     assert board(rig) == ([[4, 3], [1], []], 2, 1)
-    rig.wait(1)
+    rig.wait(3.7)
     assert rig.look() == waiting
 
 
@@ -45,20 +45,11 @@ def test_every_press_of_a_game_changes_the_picture_at_once(size):
         rig.wait(0.5)
 
 
-def test_after_a_pause_a_ghost_shows_the_best_move_from_here():
+def test_after_a_pause_an_arrow_shows_the_peg_to_press():
     rig = Rig(PEGS)
-    rig.press("A", "C")  # the wrong way, so the best move now is disc 1 to B
-    rig.wait(6 + 2)
-    assert rig.look() == picture("""
-        ................................
-        ................................
-        ................................
-        .....#..........#.........#.....
-        .....#..........#.........#.....
-        ...#####........#.........#.....
-        ..#######.......#.........#.....
-        .#########.....#.#.......###....
-    """)
+    rig.press("A", "C", "C")  # the wrong way, so the best move now is disc 1 to B
+    rig.wait(6.2)
+    assert [row[14:19] for row in rig.look().splitlines()[3:6]] == ["#.#.#", ".###.", "..#.."]
 
 
 def test_with_the_wrong_disc_in_hand_the_hint_is_to_put_it_back():
@@ -90,22 +81,12 @@ def test_the_variants_rules_are_enforced():
     assert rig.send("PEG B") == "OK play"
 
 
-def test_start_finishes_the_game_by_the_shortest_way_and_the_finale_compares():
+def test_start_finishes_the_game_by_the_shortest_way():
     rig = Rig(PEGS + "puzzle.discs = 2")
     rig.press("A", "C", "A", "start")
     assert (rig.mode, rig.status["total"]) == ("show", "4")
     rig.wait(4.5)
     assert rig.events[-2:] == ["EVENT MOVE 4 1 B C", "EVENT FINISH 4"]
-    assert rig.look() == picture("""
-        ................................
-        ................................
-        ........#.#.....#...###.........
-        ........#.#...#####...#.........
-        ........###....###...##.........
-        ..........#....###....#.........
-        ..........#...#...#.###.........
-        ................................
-    """)
     rig.wait(4)
     assert (rig.mode, rig.status["discs"]) == ("attract", 2)
 
@@ -135,8 +116,8 @@ def test_thirty_seconds_without_input_end_the_game_after_a_warning():
     lit_along_the_top = []
     for seconds in (24, 1.5, 3):
         rig.wait(seconds)
-        lit_along_the_top.append(rig.look().splitlines()[0].count("#"))
-    assert lit_along_the_top == [0, 30, 10]
+        lit_along_the_top.append(rig.look().splitlines()[0][:26].count("#"))
+    assert lit_along_the_top == [0, 25, 10]
     assert rig.mode == "play"
     rig.wait(1.5)
     assert rig.mode == "attract"

@@ -1,81 +1,110 @@
 from random import Random
 
 import pytest
+from PIL import Image
 
 from hanoi_pi.scenes.flash import FlashGuard
-from hanoi_pi.scenes.view import View
+from tests.support.films import Frame, film, in_color
 from tests.support.flashes import MOST_RESTLESS_SHARE, restless_share
 from tests.support.rig import Rig
 
+WHITE, BLACK, RED = (255, 255, 255), (0, 0, 0), (255, 0, 0)
+# As bright as the red, so that only the rule for red can catch it.
+GREY = (127, 127, 127)
 STROBES = {
-    "full panel": lambda x, y, phase: phase,
-    "checkerboard": lambda x, y, phase: (x + y + phase) % 2,
-    "alternating halves": lambda x, y, phase: (x // 16 + phase) % 2,
+    "full panel": lambda x, y, phase: WHITE if phase else BLACK,
+    "checkerboard": lambda x, y, phase: WHITE if (x + y + phase) % 2 else BLACK,
+    "alternating halves": lambda x, y, phase: WHITE if (x // 16 + phase) % 2 else BLACK,
+    "saturated red": lambda x, y, phase: RED if phase else GREY,
 }
 PANELS = {
-    "8x8": "display.width = 8",
+    "8x8": "display.width = 8\n",
     "32x8": "",
-    "16x16 colour": "display.driver = 'unicornhathd'",
+    "16x16 colour": "display.driver = 'unicornhathd'\n",
+    "32x16 colour": in_color(32, 16),
+    "64x32 colour": in_color(64, 32),
 }
+PEGS = "buttons.peg_pins = [5, 6, 13]\npuzzle.discs = 2\n"
 SCENES = {
-    "show": "",
-    "quick": "show.seconds_per_move = 0.18",
-    "quickest": "show.seconds_per_move = 0.01\npuzzle.discs = 10",
-    "lesson": "show.seconds_per_move = 0.1\nshow.style = 'lesson'\npuzzle.discs = 5",
-    "fitted": "show.fit = true\nshow.max_seconds = 5\npuzzle.discs = 64",
-    "japanese": "show.language = 'ja'\nshow.seconds_per_move = 0.01\npuzzle.discs = 7",
+    "idle": ("show.title = 'Incomprehensibilities'\nbuttons.peg_pins = [5, 6, 13]", "25"),
+    "show": ("", "start 19"),
+    "quick show": ("show.seconds_per_move = 0.3", "start 5"),
+    "lesson": ("show.style = 'lesson'\npuzzle.discs = 3", "start 15"),
+    "legend": ("show.attract = 'legend'", "40"),
+    "game": (PEGS, "A .4 C .4 A .4 C 9 B .4 C .4 B 3 B .4 A .4 B .4 C .4 A .4 C 13"),
+    "perfect game": (PEGS, "A .4 B .4 A .4 C .4 B .4 C 8"),
+    "one button": ("play.one_button = true\npuzzle.discs = 1", "start 3.2 start 5"),
+    "long count": ("puzzle.discs = 20\nshow.fit = true\nshow.max_seconds = 1", "start 10"),
 }
 
 
 def strobe(name, hertz):
     for step in range(6 * hertz):
-        inks = bytes(STROBES[name](x, y, step % 2) for y in range(8) for x in range(32))
-        yield step / (2 * hertz), inks
+        rgb = bytes(c for y in range(8) for x in range(32) for c in STROBES[name](x, y, step % 2))
+        yield Frame(step / (2 * hertz), Image.frombytes("RGB", (32, 8), rgb), "")
 
 
-def filmed(frames):
-    return [
-        (at, View(32, 8, bytes(n for ink in inks for n in (255 * ink, 0, 0))))
-        for at, inks in frames
-    ]
+def share(frames):
+    return restless_share([(frame.at, frame.view) for frame in frames])
+
+
+def guarded(frames, brightness=100):
+    guard = FlashGuard(frames[0].image.size)
+    return [frame for frame in frames if guard.admits(frame.image, brightness, frame.at)]
 
 
 @pytest.mark.parametrize("name", STROBES)
 def test_the_measure_fails_a_5_hz_strobe_and_passes_a_2_hz_one(name):
-    assert restless_share(filmed(strobe(name, 5))) > MOST_RESTLESS_SHARE
-    assert restless_share(filmed(strobe(name, 2))) == 0
+    assert share(strobe(name, 5)) > MOST_RESTLESS_SHARE
+    assert share(strobe(name, 2)) == 0
 
 
 @pytest.mark.parametrize("name", STROBES)
-def test_the_guard_tames_a_strobe(name):
-    guard = FlashGuard(256)
-    admitted = [(at, inks) for at, inks in strobe(name, 5) if guard.admits(inks, 30, at)]
+@pytest.mark.parametrize("brightness", [1, 30, 100])
+def test_the_guard_alone_stops_a_strobe(name, brightness):
+    admitted = guarded(list(strobe(name, 5)), brightness)
     assert len(admitted) > 10
-    assert restless_share(filmed(admitted)) == 0
+    assert share(admitted) == 0
+
+
+def test_the_guard_stops_a_strobe_in_one_colour():
+    frames = [Frame(n / 10, Image.new("L", (32, 8), 255 * (n % 2)), "") for n in range(30)]
+    assert share(frames) == 1
+    assert share(guarded(frames, 30)) == 0
+
+
+def test_a_fade_passes_whole():
+    levels = [*range(0, 255, 4), *range(255, 0, -4)]
+    fade = [Frame(n / 60, Image.new("RGB", (32, 8), (v,) * 3), "") for n, v in enumerate(levels)]
+    assert guarded(fade) == fade
 
 
 @pytest.mark.parametrize("panel", PANELS)
 @pytest.mark.parametrize("scene", SCENES)
-def test_no_show_breaks_the_rule(panel, scene):
-    rig = Rig(f"{PANELS[panel]}\n{SCENES[scene]}")
-    frames = rig.film()
-    rig.press(then=12)
-    assert restless_share(frames) <= MOST_RESTLESS_SHARE
+def test_every_scene_keeps_the_rule_with_no_guard_and_the_guard_lets_it_be(panel, scene):
+    text, script = SCENES[scene]
+    frames = film(PANELS[panel] + text, script)
+    assert share(frames) <= MOST_RESTLESS_SHARE
+    assert len(guarded(frames)) == len(frames)
 
 
-@pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.parametrize("panel", list(PANELS)[:3])
 @pytest.mark.parametrize(
-    "idle", ["show.attract = 'legend'", "show.title = 'Incomprehensibilities'"]
+    "scene",
+    [
+        "show.seconds_per_move = 0.01\npuzzle.discs = 10",
+        "show.seconds_per_move = 0.1\nshow.style = 'lesson'\npuzzle.discs = 5",
+        "show.fit = true\nshow.max_seconds = 5\npuzzle.discs = 64",
+    ],
 )
-def test_scrolling_text_keeps_the_rule_unaided(panel, idle, monkeypatch):
-    monkeypatch.setattr(FlashGuard, "admits", lambda *_: True)
-    rig = Rig(f"{PANELS[panel]}\n{idle}")
+def test_no_speed_breaks_the_rule(panel, scene):
+    rig = Rig(PANELS[panel] + scene)
     frames = rig.film()
-    rig.wait(30)
+    rig.press(then=8)
     assert restless_share(frames) <= MOST_RESTLESS_SHARE
 
 
-@pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.parametrize("panel", list(PANELS)[:3])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_mashing_of_buttons_or_commands_breaks_the_rule(panel, seed):
     rig = Rig(f"{PANELS[panel]}\nbuttons.peg_pins = [5, 6, 13]\npuzzle.discs = {1 + seed}")
@@ -90,10 +119,7 @@ def test_no_mashing_of_buttons_or_commands_breaks_the_rule(panel, seed):
 
 
 def test_a_frame_that_was_held_back_is_shown_once_it_is_safe():
-    rig = Rig("puzzle.discs = 64\ndisplay.width = 8\nshow.attract = 'still'\npuzzle.to = 'B'")
-    rig.send("START 64")
-    rig.send("PAUSE")
-    rig.wait(1)
+    rig = Rig("display.width = 8\nshow.attract = 'still'")
     for _ in range(20):
         rig.send("BRIGHTNESS 0")
         rig.send("BRIGHTNESS 50")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hanoi_pi.scenes.geometry import Strip, Towers, layout_for
+from hanoi_pi.scenes.geometry import Footing, Strip, Towers, layout_for
 from tests.support.rig import Rig, picture
 
 
@@ -18,7 +18,7 @@ sizes = st.tuples(st.integers(1, 130), st.integers(1, 40))
 @settings(max_examples=300)
 @given(st.integers(1, 12) | st.integers(1, 80), st.integers(3, 8), sizes, st.randoms())
 def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
-    layout = layout_for(discs, pegs, size)
+    layout = layout_for(discs, pegs, size, random.choice(list(Footing)), random.random() < 0.5)
     towers = [[] for _ in range(pegs)]
     for disc in range(discs, 0, -1):
         random.choice(towers).append(disc)
@@ -32,7 +32,7 @@ def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
     assert not any(a & b for a, b in combinations(seats, 2))
     assert len({layout.seat(1, peg, 0) for peg in range(pegs)}) == pegs
     if not isinstance(layout, Strip):
-        panel = cells((0, 0, *size))
+        panel = cells((0, 0, layout.width, layout.height))
         assert all(seat and seat <= panel for seat in seats)
     if isinstance(layout, Towers):
         widths = [layout.seat(d, 0, 0)[2] - layout.seat(d, 0, 0)[0] for d in range(1, discs + 1)]
@@ -48,9 +48,9 @@ def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
             32,
             0,
             """
-            ................................
-            ................................
-            ................................
+            ..........................#####.
+            ..........................#####.
+            ..........................#####.
             ....##..........................
             ...####.........................
             ..######........................
@@ -59,17 +59,17 @@ def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
             """,
         ),
         (
-            4,
+            5,
             8,
             2,
             """
             ........
-            ...##...
+            ........
             ........
             ......##
-            ........
+            ...##...
             ##......
-            ........
+            ##......
             ##......
             """,
         ),
@@ -97,7 +97,7 @@ def test_the_picture_tightens(discs, width, moves, expected):
     assert rig.look() == picture(expected)
 
 
-def test_with_room_the_discs_thicken_and_a_counter_appears():
+def test_with_room_the_discs_thicken_and_a_headline_appears():
     layout = layout_for(4, 3, (64, 32))
-    assert (layout.thickness, layout.header) == (3, 7)
+    assert (layout.thickness, layout.header) == (4, 9)
     assert layout_for(64, 3, (8, 8)).shown == 14

@@ -1,20 +1,52 @@
+from tests.support.films import in_color, words_said
 from tests.support.rig import Rig, picture
 
+MARKED = picture("""
+    ..........................#####.
+    ................#.........#####.
+    ................#.........#####.
+    ....###.......#.#.#.......#.....
+    ...#####.......###........#.....
+    ..#######.......#.........#.....
+    ..........................#.....
+    .#########......#.........#.....
+""")
 
-def test_the_sub_tower_rises_as_one_and_its_ghost_stands_where_it_is_going():
+
+def test_the_sub_tower_stands_off_and_an_arrow_marks_its_place_beside_the_flag():
     rig = Rig("show.style = 'lesson'")
     rig.send("START")
-    rig.wait(0.3 + 1 + 0.9)
-    assert rig.look() == picture("""
-        ................................
-        ................................
-        ................................
-        ....###.........#.........#.....
-        ...#####........#.........#.....
-        ..#######......#.#........#.....
-        .....#........#...#.......#.....
-        .#########...#.....#......#.....
-    """)
+    rig.wait(0.3 + 3 + 2)
+    assert rig.look() == MARKED
+
+
+def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
+    running, stepped = Rig("show.style = 'lesson'"), Rig("show.style = 'lesson'")
+    running.send("START")
+    while running.status["moves"] < 8:
+        running.wait(0.1)
+    running.wait(0.3 + 3 + 2)
+    for line in ("START", "PAUSE", *["STEP"] * 8):
+        stepped.send(line)
+    stepped.wait(2)
+    assert stepped.look() == running.look()
+    assert "#.#.#" in stepped.look()
+
+
+def test_with_a_headline_it_is_told_in_words(monkeypatch):
+    text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
+    said = [words for words in words_said(monkeypatch, text, "start 17") if "MOVES" not in words]
+    sub_tower = ["GO HERE", "ONE AT A TIME"]
+    assert said == [
+        *("HERE IS THE TRICK", "FIRST THESE 2", *sub_tower),
+        *("NOW THE BIG ONE", "NOW THESE 2", *sub_tower),
+    ]
+
+
+def test_a_lesson_that_is_short_of_time_shortens_its_marks():
+    rig = Rig("show.style = 'lesson'\nshow.max_seconds = 31")
+    rig.press(then=31)
+    assert rig.events[-1] == "EVENT FINISH 15"
 
 
 def test_every_depth_has_its_three_steps():

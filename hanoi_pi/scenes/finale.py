@@ -1,0 +1,115 @@
+"""The end of a visit: a celebration as great as it deserves, then the count."""
+
+from math import cos, sin, tau
+
+from hanoi_pi.exhibit.finale import long_seconds
+from hanoi_pi.exhibit.options import PuzzleSettings
+from hanoi_pi.exhibit.state import Finale
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas
+from hanoi_pi.scenes.motion import draw_dance, draw_glide
+from hanoi_pi.scenes.themes import WHITE, brightened, mix
+from hanoi_pi.scenes.words import Area, announce, beside, sky
+
+# A won game has more to say than a finale has time for, and goes on into the offer that follows.
+ENCORE_SECONDS = 4.0
+BURST_SECONDS = 1.0
+DANCE_SECONDS = 1.0
+RATE = 30
+MOST_FLAKES = 90
+
+
+def told_until(finale: Finale) -> float:
+    return finale.ends + (ENCORE_SECONDS if finale.won and finale.next_discs else 0.0)
+
+
+def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
+    towers, peg = finale.towers(puzzle), canvas.goals[0]
+    if draw_glide(canvas, towers, finale.glide):
+        return
+    script = _script(finale)
+    extras = [long_seconds(number) if number else 0.0 for _, number, _ in script]
+    unit = (told_until(finale) - finale.began - sum(extras)) / sum(part[2] for part in script)
+    lengths = [part[2] * unit + extra for part, extra in zip(script, extras, strict=True)]
+    index, began, ends = canvas.phase(finale.began, *lengths[:-1])
+    name, number, _ = script[index]
+    ends = min(ends, told_until(finale))
+    cheering = not finale.helped and number is None
+    # The tower first stands still, so that the last move is seen to have landed.
+    dancing = cheering and name and canvas.look.color
+    danced = canvas.progress(began, began + DANCE_SECONDS, RATE) if dancing else None
+    draw_dance(canvas, towers, peg, danced)
+    side = beside(canvas, peg)
+    if name:
+        areas = (side, sky(canvas)) if canvas.layout.header and cheering else (sky(canvas), side)
+        color = None if cheering else TEXT
+        announce(canvas, name, began, ends, *areas, number=number, color=color, turn=index)
+    elif cheering and not canvas.look.color:
+        canvas.clear(side)
+    if not finale.helped and (canvas.look.color or not name):
+        grandeur = 1 + finale.won + (finale.moves == finale.best)
+        _draw_fireworks(canvas, finale.began, side, grandeur)
+
+
+def _script(finale: Finale) -> list[tuple[str, int | None, float]]:
+    """Each message, its number, and its share of the time. No message is the tower alone."""
+    if finale.helped:
+        return [("", None, 1), ("try_again", None, 1.5)]
+    if not finale.won:
+        return [("", None, 0.8), ("done", None, 1.2), ("solved", finale.moves, 2)]
+    opening = [("", None, 1.3), ("won", None, 1.6)]
+    if finale.moves == finale.best:
+        return [*opening, ("perfect", None, 2.2), ("moves", finale.moves, 2)]
+    return [*opening, ("moves", finale.moves, 2), ("fewest", finale.best, 3)]
+
+
+def _draw_fireworks(canvas: Canvas, began: float, side: Area, grandeur: int) -> None:
+    width, height = canvas.framed().size
+    color, palette = canvas.look.color, canvas.look.palette
+    left, right = (0, width) if color or side[2] - side[0] < 7 else (side[0], side[2])
+    rockets = grandeur + 2 if color else min(2, grandeur)
+    canvas.beat(began, 1 / RATE if color else BURST_SECONDS / 6)
+    if color:
+        _draw_confetti(canvas, canvas.now - began, grandeur * width * height // 128)
+    for rocket in range(rockets):
+        count, age = divmod((canvas.now - began) / BURST_SECONDS + 1e-6 + rocket / rockets, 1)
+        seed = int(count) * rockets + rocket
+        if color:
+            x = left + (right - left) * (0.1 + 0.8 * ((seed * 0.618 + 0.2) % 1))
+            y = height * (0.2 + 0.3 * (seed * 0.77 % 1))
+            tint = brightened(palette[seed % len(palette)], 255)
+            _draw_burst(canvas, x, y, age, mix(WHITE, tint, min(1.0, 4 * age)))
+            if grandeur == 3 and height >= 24:
+                size, x = height / 5, (x + width / 2) % width
+                y = (height + size) * age - size
+                canvas.put(shapes.star, (x, y, x + size, y + size), GOLD)
+        else:
+            x = left + (right - left) * (rocket + 0.5) / rockets
+            _draw_rays(canvas, int(x), (height - 1) // 2, 1 + int(age * 3))
+
+
+def _draw_confetti(canvas: Canvas, seconds: float, flakes: int) -> None:
+    (width, height), palette = canvas.look.size, canvas.look.palette
+    for flake in range(min(flakes, MOST_FLAKES)):
+        x = width * (flake * 0.618 % 1) + 1.5 * sin(3 * seconds + flake)
+        y = height * (seconds * (0.35 + 0.3 * (flake * 0.41 % 1)) - flake * 0.77 % 1)
+        if y >= 0:
+            canvas.spark(x, y % height, palette[flake % len(palette)])
+
+
+def _draw_burst(canvas: Canvas, x: float, y: float, age: float, tint: tuple[int, int, int]) -> None:
+    height = canvas.look.size[1]
+    reach, rays = height * 0.45 * (1 - (1 - age) ** 2), 8 + 8 * min(2, height // 24)
+    for ray in range(rays):
+        across, down = cos(tau * ray / rays), sin(tau * ray / rays)
+        for back in range(1 + height // 16):
+            out = max(0.0, reach - back)
+            glow = (1 - age**3) * (1 - back * 10 / (height + 16))
+            canvas.spark(x + out * across, y + out * down + age * age * height / 8, tint, glow)
+
+
+def _draw_rays(canvas: Canvas, x: int, y: int, reach: int) -> None:
+    """In one colour, a burst must be a whole star to be more than stray dots."""
+    for across, down in ((a, d) for a in (-1, 0, 1) for d in (-1, 0, 1) if a or d):
+        for out in range(max(0, reach - 1), reach + (not (across and down))):
+            canvas.spark(x + out * across, y + out * down, WHITE)

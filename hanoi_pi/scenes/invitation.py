@@ -1,0 +1,190 @@
+"""What an idle exhibit tells a passer-by: the goal, the rule, and to press."""
+
+from functools import partial
+from math import ceil
+
+from hanoi_pi.exhibit.options import Options
+from hanoi_pi.puzzle import Move, Rules, apply_move
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas
+from hanoi_pi.scenes.geometry import CloseUp, Towers
+from hanoi_pi.scenes.motion import (
+    IDLE_RATE,
+    along,
+    draw_dance,
+    draw_ghosts,
+    draw_pointer,
+    draw_way,
+    flight_path,
+    fly,
+    top_of,
+)
+from hanoi_pi.scenes.play import REFUSAL_SECONDS, draw_refusal
+from hanoi_pi.scenes.themes import WHITE
+from hanoi_pi.scenes.timeline import Story
+from hanoi_pi.scenes.words import Text, headline, places, set_text, sky, wording
+
+WAY_SECONDS = 2.0
+SHORTEST_WORDS_SECONDS = 2.4
+MOST_PAGES = 6
+PUSH_SECONDS = 0.6
+FLIGHT_SECONDS = 1.0
+POINT_SECONDS = 0.7
+RATE = 30
+
+
+class Invitation:
+    def __init__(self, canvas: Canvas, options: Options, discs: int) -> None:
+        self._canvas, self._options = canvas, options
+        puzzle = options.puzzle
+        self.towers, self.source = puzzle.start(discs), puzzle.source
+        self._playable = canvas.look.peg_buttons or options.play.one_button
+        self.ask = "play" if self._playable else "press"
+        classic = puzzle.rules is Rules.CLASSIC
+        target = puzzle.target if classic else puzzle.solution(1).move(1).target
+        self._hop = Move(1, self.source, target)
+
+    def opening(self) -> Story:
+        return [(WAY_SECONDS, self._draw_way), *self.cue()]
+
+    def cue(self) -> Story:
+        return self.say(self.ask)
+
+    def whole(self) -> Story:
+        layout, story = self._canvas.layout, self.opening()
+        if isinstance(layout, CloseUp):
+            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *story]
+        if not layout.header:
+            story += self.say("task")
+        if not isinstance(layout, Towers):
+            return story
+        if self._playable:
+            story += self._how_to_play()
+        else:
+            story.append((FLIGHT_SECONDS, self._draw_hop))
+        if layout.shown > 1:
+            story += [(FLIGHT_SECONDS * 0.7, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
+        return story + self.cue()
+
+    def say(self, name: str, held: bool = False) -> Story:
+        """A message in each language, with the tower in view if that can be."""
+        look, areas = self._canvas.look, places(self._canvas, self.source)
+        areas = areas[::2] if self._canvas.layout.header else areas
+        turns = range(len(look.languages))
+        texts = (set_text(look, wording(look, name, turn=n), areas, MOST_PAGES) for n in turns)
+        draw = partial(self.draw_words, dancing=name != "drop", held=held, cue=name == self.ask)
+        return [
+            (max(SHORTEST_WORDS_SECONDS, text.seconds), partial(draw, text))
+            for text in texts
+            if text.pages
+        ]
+
+    def draw_at_rest(self) -> None:
+        self._canvas.towers(self.towers)
+        self._canvas.focus = self._canvas.layout.middle(self.source)
+
+    def draw_words(
+        self,
+        text: Text,
+        began: float,
+        ends: float,
+        dancing: bool,
+        held: bool = False,
+        cue: bool = False,
+    ) -> None:
+        canvas, layout = self._canvas, self._canvas.layout
+        if held:
+            canvas.towers(self.towers, self.source)
+            canvas.disc(1, layout.hover(1, self.source))
+        else:
+            rate = IDLE_RATE if canvas.look.smooth else 4
+            danced = canvas.progress(began + 0.3, ends - 0.3, rate) if dancing else None
+            draw_dance(canvas, self.towers, self.source, danced)
+        if layout.buttons:
+            canvas.light_button(canvas.beat(began, PUSH_SECONDS) % layout.pegs)
+        elif cue and canvas.look.color and text.area == sky(canvas):
+            self._draw_button(began)
+        text.draw(canvas, began, ends, None)
+
+    def _how_to_play(self) -> Story:
+        steps = "wait" if self._options.play.one_button else "each_peg"
+        lift, drop = (partial(self._draw_press, dropping) for dropping in (False, True))
+        seconds = POINT_SECONDS + FLIGHT_SECONDS
+        if self._canvas.layout.header:
+            return [*self.say(steps), (seconds, lift), (seconds, drop)]
+        pegs = POINT_SECONDS * self._canvas.layout.pegs, self._draw_pegs
+        words = [*self.say(steps), pegs, *self.say("lift")]
+        return [*words, (seconds - 0.5, lift), *self.say("drop", held=True), (seconds, drop)]
+
+    def _draw_discs(self, began: float, ends: float) -> None:
+        danced = self._canvas.progress(began + 0.3, ends - 0.3, 4)
+        draw_dance(self._canvas, self.towers, self.source, danced)
+
+    def _draw_way(self, began: float, ends: float) -> None:
+        canvas, goal = self._canvas, self._canvas.goals[0]
+        progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 5) or 0.0
+        draw_dance(canvas, self.towers, self.source, None)
+        draw_way(canvas, self.source, goal, progress, alone=True)
+        if canvas.look.color and isinstance(canvas.layout, Towers):
+            tower = self.towers[self.source]
+            draw_ghosts(canvas, tower[: ceil(2 * progress * len(tower))], goal)
+        headline(canvas, "goal", color=None)
+
+    def _draw_hop(self, began: float, ends: float) -> None:
+        canvas = self._canvas
+        canvas.towers(self.towers, self.source)
+        canvas.flutter()
+        path = flight_path(canvas.layout, self.towers, self._hop)
+        fly(canvas, 1, path, canvas.progress(began, ends, RATE) or 0.0)
+        headline(canvas, "one_at_a_time", color=None)
+
+    def _draw_pegs(self, began: float, ends: float) -> None:
+        canvas, layout = self._canvas, self._canvas.layout
+        peg = canvas.beat(began, POINT_SECONDS) % layout.pegs
+        self.draw_at_rest()
+        draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
+
+    def _draw_press(self, dropping: bool, began: float, ends: float) -> None:
+        """An arrow on a peg, and then what a press there does."""
+        canvas, layout = self._canvas, self._canvas.layout
+        path, peg = flight_path(layout, self.towers, self._hop), self._hop[1 + dropping]
+        pointing = canvas.during(began, began + POINT_SECONDS)
+        canvas.towers(self.towers, None if pointing and not dropping else self.source)
+        canvas.flutter()
+        canvas.light_button(peg)
+        canvas.focus = layout.middle(peg)
+        if pointing:
+            draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
+        if dropping or not pointing:
+            moved = canvas.progress(began + POINT_SECONDS, ends, RATE) or 0.0
+            canvas.disc(1, along(path[1:] if dropping else path[:2], min(1.0, 1.6 * moved)))
+        headline(canvas, "drop" if dropping else "lift", color=GOLD)
+
+    def _draw_second(self, began: float, ends: float) -> None:
+        """The next disc makes for the same peg."""
+        canvas, towers = self._canvas, apply_move(self.towers, *self._hop[1:])
+        canvas.towers(towers, self.source)
+        canvas.flutter()
+        path = flight_path(canvas.layout, towers, self._hop._replace(disc=2))
+        box = along(path[:3], canvas.progress(began, ends, RATE) or 0.0)
+        canvas.disc(2, box)
+        canvas.focus = (box[0] + box[2]) / 2
+        headline(canvas, "size_rule", color=None)
+
+    def _draw_rule(self, began: float, ends: float) -> None:
+        towers = apply_move(self.towers, *self._hop[1:])
+        draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends)
+
+    def _draw_button(self, began: float) -> None:
+        """A button being pressed, where an empty peg stood."""
+        canvas, layout = self._canvas, self._canvas.layout
+        spare = [n for n in range(layout.pegs) if n != self.source and n not in canvas.goals]
+        if not spare or layout.room < 14 or not isinstance(layout, Towers):
+            return
+        middle, half, bottom = layout.middle(spare[0]), (layout.room - 1 | 1) / 2, layout.height
+        unit, down = layout.room // 10, canvas.beat(began, PUSH_SECONDS) % 2
+        canvas.clear((middle - half, layout.header, middle + half, bottom))
+        canvas.put(shapes.block, (middle - half, bottom - unit, middle + half, bottom), POLE)
+        top, half = bottom - unit * (3 if down else 4.5), half - unit
+        canvas.put(shapes.dome, (middle - half, top, middle + half, bottom - unit), RED)
+        draw_pointer(canvas, spare[0], top, WHITE, 0 if down else unit)

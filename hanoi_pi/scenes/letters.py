@@ -1,0 +1,183 @@
+"""A line of text as a mask of LEDs: in letters drawn for this project, or the operator's font."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from PIL import Image, ImageDraw
+from PIL.ImageFont import FreeTypeFont
+
+from hanoi_pi.locales import LANGUAGES, locale
+
+_SMALL = """
+A   B   C   D   E   F   G   H   I   J   K   L   M     N   O   P   Q    R   S   T   U   V
+.#. ##. .## ##. ### ### .## #.# ### ..# #.# #.. #...# ##. .#. ##. .##. ##. .## ### #.# #.#
+#.# #.# #.. #.# #.. #.. #.. #.# .#. ..# #.# #.. ##.## #.# #.# #.# #..# #.# #.. .#. #.# #.#
+### ##. #.. #.# ##. ##. #.# ### .#. ..# ##. #.. #.#.# #.# #.# ##. #..# ##. .#. .#. #.# #.#
+#.# #.# #.. #.# #.. #.. #.# #.# .#. #.# #.# #.. #...# #.# #.# #.. #.#. #.# ..# .#. #.# #.#
+#.# ##. .## ##. ### #.. .## #.# ### .#. #.# ### #...# #.# .#. #.. .#.# #.# ##. .#. ### .#.
+
+W     X   Y   Z   0   1   2   3   4   5   6   7   8   9
+#...# #.# #.# ### ### .#. ### ### #.# ### ### ### ### ###
+#...# #.# #.# ..# #.# ##. ..# ..# #.# #.. #.. ..# #.# #.#
+#.#.# .#. .#. .#. #.# .#. ### .## ### ### ### ..# ### ###
+##.## #.# .#. #.. #.# .#. #.. ..# ..# ..# #.# ..# #.# ..#
+#...# #.# .#. ### ### ### ### ### ..# ### ### ..# ### ###
+
++   -   /   ! ¡ ?   ¿   . ,  : ;  ' "   &    (  )  =   %   ★
+... ... ..# # # ##. .#. . .. . .. # #.# .#.. .# #. ... #.# ..#..
+.#. ... ..# # . ..# ... . .. # .# # #.# #.#. #. .# ### ..# #####
+### ### .#. # # .#. .#. . .. . .. . ... .#.. #. .# ... .#. .###.
+.#. ... #.. . # ... #.. . .# # .# . ... #.#. #. .# ### #.. .###.
+... ... #.. # # .#. .## # #. . #. . ... .#.# .# #. ... #.# #...#
+"""
+
+_LARGE = """
+A    B    C    D    E    F    G    H    I   J    K    L    M     N     O    P    Q     R    S
+.##. ###. .##. ###. #### #### .##. #..# ### ...# #..# #... #...# #...# .##. ###. .###. ###. .###
+#..# #..# #..# #..# #... #... #..# #..# .#. ...# #..# #... ##.## #...# #..# #..# #...# #..# #...
+#..# #..# #... #..# #... #... #... #..# .#. ...# #.#. #... #.#.# ##..# #..# #..# #...# #..# #...
+#### ###. #... #..# ###. ###. #.## #### .#. ...# ##.. #... #.#.# #.#.# #..# ###. #...# ###. .##.
+#..# #..# #... #..# #... #... #..# #..# .#. ...# #.#. #... #...# #..## #..# #... #.#.# #.#. ...#
+#..# #..# #..# #..# #... #... #..# #..# .#. #..# #..# #... #...# #...# #..# #... #..#. #..# ...#
+#..# ###. .##. ###. #### #... .### #..# ### .##. #..# #### #...# #...# .##. #... .##.# #..# ###.
+
+T     U    V     W     X     Y     Z    Ø     Ł     ! ¡ ?    ¿    ' "   ★
+##### #..# #...# #...# #...# #...# #### .###. .#... # # .##. ..#. # #.# ...#...
+..#.. #..# #...# #...# #...# #...# ...# #..## .#... # . #..# .... # #.# ...#...
+..#.. #..# #...# #...# .#.#. .#.#. ..#. #.#.# .##.. # # ...# ..#. . ... #######
+..#.. #..# #...# #.#.# ..#.. ..#.. .##. #.#.# ##... # # ..#. .#.. . ... .#####.
+..#.. #..# .#.#. #.#.# .#.#. ..#.. .#.. #.#.# .#... # # .#.. #... . ... ..###..
+..#.. #..# .#.#. ##.## #...# ..#.. #... ##..# .#... . # .... #..# . ... .##.##.
+..#.. .##. ..#.. #...# #...# ..#.. #### .###. .#### # # .#.. .##. . ... .#...#.
+
+a    b    c   d    e    f   g    h    i j  k    l  m     n    o    p    q    r   s    t   u
+.... #... ... ...# .... .## .... #... # .# #... #. ..... .... .... .... .... ... .... .#. ....
+.... #... ... ...# .... .#. .... #... . .. #... #. ..... .... .... .... .... ... .... .#. ....
+.##. ###. .## .### .##. ### .### ###. # .# #..# #. ####. ###. .##. ###. .### #.# .### ### #..#
+...# #..# #.. #..# #..# .#. #..# #..# # .# #.#. #. #.#.# #..# #..# #..# #..# ##. #... .#. #..#
+.### #..# #.. #..# #### .#. #..# #..# # .# ##.. #. #.#.# #..# #..# #..# #..# #.. .##. .#. #..#
+#..# #..# #.. #..# #... .#. .### #..# # .# #.#. #. #.#.# #..# #..# ###. .### #.. ...# .#. #..#
+.### ###. .## .### .### .#. ...# #..# # .# #..# .# #.#.# #..# .##. #... ...# #.. ###. ..# .###
+.... .... ... .... .... ... .##. .... . #. .... .. ..... .... .... #... ...# ... .... ... ....
+
+v     w     x     y    z    ı   ß    ø     ł   0    1   2    3    4    5    6    7    8    9
+..... ..... ..... .... .... ... .##. ..... .#. .##. .#. .##. ###. ..#. #### .##. #### .##. .##.
+..... ..... ..... .... .... ... #..# ..... .#. #..# ##. #..# ...# .##. #... #... ...# #..# #..#
+#...# #...# #...# #..# #### ##. #..# .#### .## #..# .#. ...# ...# #.#. ###. #... ...# #..# #..#
+#...# #...# .#.#. #..# ...# .#. #.#. #..## ##. #..# .#. ..#. .##. #.#. ...# ###. ..#. .##. .###
+.#.#. #.#.# ..#.. #..# .##. .#. #..# #.#.# .#. #..# .#. .#.. ...# #### ...# #..# ..#. #..# ...#
+.#.#. #.#.# .#.#. .### #... .#. #..# ##..# .#. #..# .#. #... ...# ..#. #..# #..# .#.. #..# ...#
+..#.. .#.#. #...# ...# #### ### #.#. ####. ..# .##. ### #### ###. ..#. .##. .##. .#.. .##. .##.
+..... ..... ..... .##. .... ... .... ..... ... .... ... .... .... .... .... .... .... .... ....
+"""
+
+Glyph = tuple[str, ...]
+ROWS = 8
+"""Two for an accent or a tall letter's top, five for the body, and one for a tail."""
+ACCENTS = {
+    "\N{COMBINING ACUTE ACCENT}": ("..#", ".#."),
+    "\N{COMBINING GRAVE ACCENT}": ("#..", ".#."),
+    "\N{COMBINING CIRCUMFLEX ACCENT}": (".#.", "#.#"),
+    "\N{COMBINING CARON}": ("#.#", ".#."),
+    "\N{COMBINING BREVE}": ("#.#", "###"),
+    "\N{COMBINING DIAERESIS}": ("#.#", "..."),
+    "\N{COMBINING DOUBLE ACUTE ACCENT}": ("#.#", "#.#"),
+    "\N{COMBINING TILDE}": ("###", "..."),
+    "\N{COMBINING MACRON}": ("###", "..."),
+    "\N{COMBINING DOT ABOVE}": (".#.", "..."),
+    "\N{COMBINING RING ABOVE}": (".#.", ".#."),
+}
+TAILS = "\N{COMBINING CEDILLA}\N{COMBINING OGONEK}\N{COMBINING COMMA BELOW}"
+SPELLINGS = str.maketrans(
+    {"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("\u2013—", "-")
+)
+# No font has this character, so it shows what the font draws for one that it lacks.
+NONCHARACTER = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """Small capitals, or the large letters at some magnification."""
+
+    large: bool = True
+    scale: int = 1
+
+    def lacks(self, text: str) -> str:
+        return "".join(dict.fromkeys(c for c in self._spelt(text) if not _glyph(c, self.large)))
+
+    def mask(self, line: str) -> Image.Image:
+        glyphs = [_glyph(char, self.large) for char in self._spelt(line)]
+        rows = [".".join(row) for row in zip(*glyphs, strict=True)]
+        levels = "".join(rows).replace("#", "\xff").replace(".", "\0").encode("latin-1")
+        mask = _trimmed(Image.frombytes("L", (len(rows[0]), ROWS), levels))
+        size = mask.width * self.scale, mask.height * self.scale
+        return mask.resize(size, Image.Resampling.NEAREST)
+
+    def _spelt(self, text: str) -> str:
+        text = unicodedata.normalize("NFKC", text).translate(SPELLINGS)
+        return text if self.large else text.upper()
+
+
+@dataclass(frozen=True)
+class FontFile:
+    font: FreeTypeFont
+
+    def lacks(self, text: str) -> str:
+        placeholder = self.mask(NONCHARACTER)
+        letters = dict.fromkeys("".join(text.split()))
+        return "".join(letter for letter in letters if self.mask(letter) == placeholder)
+
+    def mask(self, line: str) -> Image.Image:
+        left, top, right, bottom = map(int, self.font.getbbox(line, mode="1"))
+        image = Image.new("1", (right - left + 1, bottom - top + 1))
+        ImageDraw.Draw(image).text((-left, -top), line, font=self.font, fill=1)
+        return _trimmed(image).convert("L")
+
+
+Font = BuiltIn | FontFile
+
+
+def _trimmed(image: Image.Image) -> Image.Image:
+    return image.crop(image.getbbox() or (0, 0, 1, 1))
+
+
+@cache
+def _glyph(char: str, large: bool) -> Glyph:
+    """Empty if there is none."""
+    if char.isspace():
+        return (".." if large else ".",) * ROWS
+    if glyph := (large and _sheet(_LARGE).get(char)) or _sheet(_SMALL).get(char):
+        return glyph
+    base, *marks = list(unicodedata.normalize("NFD", char))
+    if len(marks) == 1 and marks[0] in (*ACCENTS, *TAILS) and base.isascii():
+        return _accented(_glyph("\u0131" if base == "i" else base, large), marks[0])
+    added = (_sheet(locale(language).get("letters", "")) for language in LANGUAGES)
+    return next((sheet[char] for sheet in added if large and char in sheet), ())
+
+
+def _accented(glyph: Glyph, mark: str) -> Glyph:
+    width = max(3, len(glyph[0]))
+    rows = [row.center(width, ".") for row in glyph]
+    if mark in TAILS:
+        return (*rows[:-1], "#".center(width, "."))
+    # A tall letter gives up two rows to make room.
+    body = [rows[n] for n in (0, 2, 3, 4, 6, 7)] if "#" in rows[0] else rows[2:]
+    above = [row.center(width, ".") for row in ACCENTS[mark]]
+    if width == 4 and ACCENTS[mark][0] in ("#.#", "###"):
+        above = [row[:2] + row[1:] for row in ACCENTS[mark]]
+    return (*above, *body)
+
+
+@cache
+def _sheet(sheet: str) -> dict[str, Glyph]:
+    glyphs: dict[str, Glyph] = {}
+    for block in filter(None, sheet.strip().split("\n\n")):
+        names, *rows = (line.split() for line in block.splitlines())
+        blank = ["." * len(part) for part in rows[0]]
+        rows = [*[blank] * (7 - len(rows)), *rows, blank][:ROWS]
+        glyphs.update(zip(names, zip(*rows, strict=True), strict=True))
+    return glyphs

@@ -1,0 +1,221 @@
+"""Things that move in more than one scene: a disc in flight, a dancing tower, the arrows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import pi, sin
+
+from hanoi_pi.exhibit.state import Glide
+from hanoi_pi.puzzle import Move, Position
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, shifted
+from hanoi_pi.scenes.geometry import Box, Layout, Towers
+from hanoi_pi.scenes.themes import DETAIL, WHITE, Color, mix
+from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
+
+# Lifting and dropping are short ways, and would be missed at the crossing's speed.
+VERTICAL_WEIGHT = 1.5
+HEAD_START = 0.35
+SETTLE_SHARE = 0.14
+TRAIL_SPARKS = 32
+STAR_SECONDS = 1.8
+# Enough for what moves only to catch the eye, all day long.
+IDLE_RATE = 20
+
+
+def flight_path(layout: Layout, towers: Position, move: Move) -> tuple[Box, ...]:
+    """Lift, cross, drop: the corners of a move that is yet to be made in `towers`."""
+    lands = len(towers[move.target]) - (move.source == move.target)
+    return _path(layout, move, len(towers[move.source]) - 1, lands)
+
+
+def flown(canvas: Canvas, lifts: float, lands: float) -> float | None:
+    """A flight's progress. A slow one needs no more frames than it has places to be."""
+    places = (
+        2 * (canvas.layout.width + 2 * canvas.layout.height) * (DETAIL if canvas.look.smooth else 1)
+    )
+    return canvas.progress(lifts, lands, places / max(lands - lifts, places / FRAMES_A_SECOND))
+
+
+def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | None) -> None:
+    """The towers, with `move` under way if `progress` is given."""
+    canvas.towers(towers, None if progress is None else move.source)
+    canvas.flutter()
+    if progress is not None:
+        fly(canvas, move.disc, flight_path(canvas.layout, towers, move), progress)
+
+
+def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
+    """The towers, with the disc that moved last still arriving. False once it has arrived."""
+    if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
+        return False
+    move = glide.move
+    path = _path(canvas.layout, move, len(towers[move.source]), len(towers[move.target]) - 1)
+    canvas.towers(towers, move.target)
+    canvas.flutter()
+    if glide.from_hand:
+        canvas.disc(move.disc, answering(path[1:], progress))
+    else:
+        fly(canvas, move.disc, path, progress)
+    return True
+
+
+def fly(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None:
+    look = canvas.look
+    canvas.hold_flags()
+    if not look.smooth:
+        box = along(path, progress)
+    elif progress < 1 - SETTLE_SHARE:
+        box = along(path, progress / (1 - SETTLE_SHARE))
+    else:
+        bounce = sin(pi * (1 - progress) / SETTLE_SHARE)
+        box = shifted(path[-1], 0, -bounce * (path[-1][3] - path[-1][1]) / 5)
+    canvas.focus = (box[0] + box[2]) / 2
+    canvas.disc(disc, box)
+    if look.sparkles:
+        _draw_trail(canvas, disc, path, progress)
+
+
+def draw_ghosts(canvas: Canvas, discs: Sequence[int], peg: int, level: int = 0) -> None:
+    """Discs that are yet to come, bottom first. In one colour they are solid: make them blink."""
+    for height, disc in enumerate(discs, level):
+        canvas.disc(disc, canvas.layout.seat(disc, peg, height), GHOST)
+
+
+def draw_dance(canvas: Canvas, towers: Position, peg: int, progress: float | None) -> None:
+    """The towers. The one on `peg` springs apart and together, to show that it is made of discs."""
+    layout, discs = canvas.layout, towers[peg]
+    dancing = progress is not None and isinstance(layout, Towers)
+    canvas.towers(tuple(() if dancing and n == peg else d for n, d in enumerate(towers)))
+    canvas.flutter()
+    canvas.focus = layout.middle(peg)
+    if progress is None or not isinstance(layout, Towers):
+        return
+    _, top, _, bottom = layout.seat(1, peg, len(discs) - 1)
+    gap = min((top - layout.header) / max(1, len(discs) - 1), (bottom - top + 1) / 2)
+    gap *= min(1.0, 2 * sin(pi * progress))
+    if not canvas.look.color:
+        canvas.bare(peg, layout.ground)
+    for level, disc in enumerate(discs):
+        canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -gap * level))
+
+
+def draw_way(
+    canvas: Canvas,
+    source: int,
+    target: int,
+    progress: float,
+    color: Color = GOLD,
+    alone: bool = False,
+) -> None:
+    """An arrow on its way from one peg to another. `alone`: the pegs between are empty."""
+    layout = canvas.layout
+    rows = max(5, layout.room // 3 | 1) if layout.room >= 7 else 3
+    start, end = layout.middle(source), layout.middle(target)
+    way, length = (1 if end > start else -1), rows * 3 // 2
+    top = max(layout.header, layout.skyline - rows)
+    first, last = start + way * (layout.room + length) / 2, end - way * (length / 2 + 2.5)
+    if alone and abs(target - source) > 1 and isinstance(layout, Towers):
+        for peg in range(source + way, target, way):
+            canvas.bare(peg, layout.ground)
+        rows += 2 * (layout.room >= 14)
+        length, top = rows * 3 // 2, (layout.header + layout.ground - rows) // 2
+        first, last = (
+            x + side * way * (layout.room + length) / 2 for x, side in ((start, 1), (end, -1))
+        )
+    if (last - first) * way < 0:
+        first = last - way * 2
+    left = first + (last - first) * progress - length / 2
+    arrow = shapes.arrow_right if way > 0 else shapes.arrow_left
+    canvas.sign(arrow, (left, top, left + length, top + rows), color)
+    canvas.focus = start + (end - start) * min(1.0, max(0.0, 2 * progress - 0.6))
+
+
+def draw_pointer(
+    canvas: Canvas, peg: int, row: float, color: Color = WHITE, lift: int = 0, under: float = 0
+) -> None:
+    """An arrow that points down on whatever stands at `row` of a peg."""
+    layout = canvas.layout
+    width = max(5, layout.room // 3 + 1 | 1) if layout.room >= 7 else min(3, layout.room)
+    highest = max(layout.header, under)
+    tip = max(row - 1 - lift, highest + width // 2 + 1)
+    left = layout.middle(peg) - width / 2
+    if not canvas.look.color:
+        canvas.bare(peg, row)
+    canvas.light_button(peg)
+    top = max(highest, tip - width - (width > 5) * width // 3)
+    canvas.put(shapes.arrow_down, (left, top, left + width, tip), color, crisp=True)
+
+
+def top_of(layout: Layout, towers: Position, peg: int) -> float:
+    """The row of a peg's top disc; if it has none, where its first would be."""
+    discs = towers[peg]
+    if not isinstance(layout, Towers):
+        return layout.skyline
+    return layout.seat(1, peg, max(0, len(discs) - 1))[1]
+
+
+def draw_stars(canvas: Canvas, began: float) -> None:
+    """A few stars that come and go, wherever the picture is dark."""
+    if not canvas.look.sparkles:
+        return
+    (width, height), palette = canvas.framed().size, canvas.look.palette
+    seconds = canvas.beat(began, 2 / IDLE_RATE) * 2 / IDLE_RATE
+    for star in range(width // 5):
+        life, age = divmod(seconds / STAR_SECONDS + star * 0.37, 1)
+        x, y = width * ((star * 0.618 + life * 0.29) % 1), height * ((star + life) * 0.71 % 1) * 0.8
+        glow, color = sin(pi * age), mix(palette[star % len(palette)], WHITE, 0.3)
+        canvas.spark(x, y, color, glow)
+        for across, down in (
+            ((-1, 0), (1, 0), (0, -1), (0, 1)) if glow > 0.8 and height > 16 else ()
+        ):
+            canvas.spark(x + across, y + down, color, 2.5 * (glow - 0.75))
+
+
+def along(path: Sequence[Box], progress: float) -> Box:
+    """The box at `progress` along a path, easing off a little at both ends."""
+    eased = (progress + progress * progress * (3 - 2 * progress)) / 2
+    lengths = [abs(b[0] - a[0]) + VERTICAL_WEIGHT * abs(b[1] - a[1]) for a, b in pairwise(path)]
+    distance = eased * sum(lengths)
+    for length, (a, b) in zip(lengths, pairwise(path), strict=True):
+        if distance < length:
+            share = distance / length
+            # It keeps the size that it has in the air.
+            left, top, right, bottom = path[1]
+            x, y = (a[n] + a[n + 2] + (b[n] + b[n + 2] - a[n] - a[n + 2]) * share for n in (0, 1))
+            return shifted(path[1], (x - left - right) / 2, (y - top - bottom) / 2)
+        distance -= length
+    return path[-1]
+
+
+def answering(path: Sequence[Box], progress: float) -> Box:
+    """Like `along`, with a head start, so that the very first frame answers a press."""
+    box = along(path, HEAD_START + (1 - HEAD_START) * progress)
+    return path[-1] if abs(box[0] - path[0][0]) + abs(box[1] - path[0][1]) <= 0.5 else box
+
+
+def _draw_trail(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None:
+    """Sparks stay where the disc dropped them, sink, and fade before it has settled."""
+    color, count = canvas.color_of(disc), TRAIL_SPARKS * (1 + canvas.look.size[1] // 64)
+    if (landed := (progress - 1) / SETTLE_SHARE + 1) > 0:
+        left, top, right, bottom = path[-1]
+        for ray in range(4):
+            out, up = (bottom - top) * landed * (0.5 + ray % 2), (bottom - top) * landed * ray / 3
+            canvas.spark(left - 1 - out, bottom - 1 - up, WHITE)
+            canvas.spark(right + out, bottom - 1 - up, WHITE)
+    for spark in range(count):
+        dropped = 0.1 + 0.6 * spark / count
+        if 0 < (age := (progress - dropped) / 0.3) < 1:
+            left, top, right, bottom = along(path, dropped / (1 - SETTLE_SHARE))
+            x = left + (right - left) * (spark * 0.618 % 1)
+            y = top + (bottom - top) * (spark * 0.382 % 1 + age / 2)
+            canvas.spark(x, y, color, 1 - age * 0.7)
+
+
+def _path(layout: Layout, move: Move, source_level: int, target_level: int) -> tuple[Box, ...]:
+    disc, source, target = move
+    return (
+        layout.seat(disc, source, source_level),
+        layout.hover(disc, source),
+        layout.hover(disc, target),
+        layout.seat(disc, target, target_level),
+    )

@@ -1,0 +1,96 @@
+"""The signs that stand among the discs. Each paints itself at any size, down to a few LEDs."""
+
+from collections.abc import Callable
+from functools import cache
+from math import cos, pi, sin, tau
+
+from PIL import Image, ImageDraw
+
+from hanoi_pi.scenes.geometry import Size
+from hanoi_pi.scenes.themes import BLACK, WHITE, Color, gradient, mix
+
+WAVES = 8
+
+
+Paint = Callable[[Size, Color], Image.Image]
+
+
+def block(size: Size, color: Color) -> Image.Image:
+    return Image.new("RGB", size, color)
+
+
+def arrow_right(size: Size, color: Color) -> Image.Image:
+    image, pen, right, bottom = _blank(size)
+    neck, edge = right - bottom // 2, size[1] // 2 if size[1] <= 5 else size[1] * 0.3
+    pen.polygon([(neck, 0), (right, bottom // 2), (neck, bottom)], color)
+    pen.rectangle((0, edge, max(0, neck), max(edge, bottom - edge)), color)
+    return image
+
+
+def arrow_left(size: Size, color: Color) -> Image.Image:
+    return arrow_right(size, color).transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+
+
+def arrow_down(size: Size, color: Color) -> Image.Image:
+    if size[0] > 5:
+        return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
+    # So small a solid head would be taken for a disc on a pole.
+    image, pen, right, bottom = _blank(size)
+    middle = right // 2
+    for start in ((0, bottom - middle), (middle, 0), (right, bottom - middle)):
+        pen.line((*start, middle, bottom), color)
+    return image
+
+
+def cross(size: Size, color: Color) -> Image.Image:
+    image, pen, right, bottom = _blank(size)
+    for stroke in ((0, 0, right, bottom), (0, bottom, right, 0)):
+        pen.line(stroke, color, max(1, size[1] // 5))
+    return image
+
+
+def star(size: Size, color: Color) -> Image.Image:
+    image, pen, right, bottom = _blank(size)
+    tips = ((0.22 if n % 2 else 0.55, n * pi / 5) for n in range(10))
+    points = [(right * (0.5 + r * sin(a)), bottom * (0.55 - r * cos(a))) for r, a in tips]
+    pen.polygon(points, color)
+    return image
+
+
+def button(size: Size, color: Color) -> Image.Image:
+    """A push button, seen from the front."""
+    image, pen, right, bottom = _blank(size)
+    pen.ellipse((0, 0, right, bottom), mix(color, BLACK, 0.35))
+    pen.ellipse((right * 0.12, 0, right * 0.88, bottom * 0.75), color)
+    return image
+
+
+def dome(size: Size, color: Color) -> Image.Image:
+    """A push button, seen from the side."""
+    image, pen, right, bottom = _blank(size)
+    pen.rounded_rectangle((0, 0, right, 2 * bottom + 2), min(size) * 0.6, color)
+    shaded = gradient(size, mix(color, WHITE, 0.45), color, mix(color, BLACK, 0.2))
+    shaded.putalpha(image.getchannel("A"))
+    return shaded
+
+
+@cache
+def pennant(wave: int) -> Paint:
+    """At one of the WAVES moments of its flutter."""
+
+    def paint(size: Size, color: Color) -> Image.Image:
+        image, pen, right, bottom = _blank(size)
+        for x in range(right + 1):
+            out = x / max(1, right)
+            swell = sin(tau * (out - wave / WAVES))
+            inset, drift = bottom / 2 * out**1.5, swell * out * bottom / 6
+            fold = mix(color, WHITE if swell > 0 else BLACK, abs(swell) * 0.15)
+            pen.line((x, inset + drift, x, bottom - inset + drift), fold)
+        return image
+
+    return paint
+
+
+def _blank(size: Size) -> tuple[Image.Image, ImageDraw.ImageDraw, int, int]:
+    image = Image.new("RGBA", size)
+    return image, ImageDraw.Draw(image), size[0] - 1, size[1] - 1

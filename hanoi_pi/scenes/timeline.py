@@ -1,0 +1,62 @@
+"""The time of a picture, which notes when the picture will next change."""
+
+from collections.abc import Callable
+from math import floor, inf
+
+FRAMES_A_SECOND = 60
+# Waking exactly on a boundary must land beyond it, whatever the rounding.
+NUDGE = 1e-6
+BLINK_SECONDS = 0.3
+
+Story = list[tuple[float, Callable[[float, float], object]]]
+"""Parts in a row: how long each lasts, and what draws it, given its beginning and end."""
+
+
+class Timeline:
+    def __init__(self, now: float) -> None:
+        self.now = now
+        self.until = inf
+
+    def changes_at(self, moment: float) -> None:
+        if self.now < moment < self.until:
+            self.until = moment
+
+    def during(self, began: float, ends: float) -> bool:
+        self.changes_at(began)
+        self.changes_at(ends)
+        return began <= self.now < ends
+
+    def beat(self, origin: float, period: float) -> int:
+        """How many periods have passed; the picture changes at the next."""
+        count = floor((self.now - origin + NUDGE) / period)
+        self.changes_at(origin + (count + 1) * period)
+        return count
+
+    def cycle(self, origin: float, period: float) -> float:
+        """When the present repetition began."""
+        return min(self.now, origin + self.beat(origin, period) * period)
+
+    def progress(self, began: float, ends: float, rate: float = FRAMES_A_SECOND) -> float | None:
+        """From 0 to 1 through a smooth movement, and None outside it."""
+        if not self.during(began, ends):
+            return None
+        self.beat(began, 1 / rate)
+        return (self.now - began) / (ends - began)
+
+    def phase(self, began: float, *seconds: float) -> tuple[int, float, float]:
+        """Which of several stretches in a row holds the present, its beginning and its end.
+
+        After them all comes one more, which never ends.
+        """
+        for index, length in enumerate(seconds):
+            if self.now < began + length - NUDGE:
+                self.changes_at(began + length)
+                return index, min(began, self.now), began + length
+            began += length
+        return len(seconds), min(began, self.now), inf
+
+    def tell(self, story: Story, began: float) -> None:
+        """Draws the present part of a story that has gone round and round since `began`."""
+        lengths = [seconds for seconds, _ in story]
+        index, began, _ = self.phase(self.cycle(began, sum(lengths)), *lengths[:-1])
+        story[index][1](began, began + lengths[index])

@@ -1,0 +1,191 @@
+"""The five steps: come here, it goes there, the rules, you did it, and again with one more."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.films import film, in_color, words_said
+from tests.support.rig import picture
+
+PEGS = "buttons.peg_pins = [5, 6, 13]\n"
+TWO = PEGS + "puzzle.discs = 2\n"
+PERFECT = "A .4 B .4 A .4 C .4 B .4 C 12"
+CLUMSY = "A .4 C .4 C .4 B .4 A .4 C .4 B .4 C 12"
+ON_B = "A .4 C .4 A .4 B .4 C .4 B 5"
+PANELS = pytest.mark.parametrize("panel", ["", in_color(32, 16), in_color(64, 32)])
+
+
+def arts(text, script):
+    return [frame.art for frame in film(text, script)]
+
+
+def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
+    seen = arts("", "2.2")
+    assert seen[0] == picture("""
+        ..........................#####.
+        ...............#..........#####.
+        ...............##.........#####.
+        .....#.....#######........#.....
+        ....###........##.........#.....
+        ...#####.......#..........#.....
+        ..#######.................#.....
+        .#########................#.....
+    """)
+    assert seen[-1] == picture("""
+        ................................
+        ............##..##..###..##..##.
+        ............#.#.#.#.#...#...#...
+        .....#......##..##..##...#...#..
+        ....###.....#...#.#.#.....#...#.
+        ...#####....#...#.#.###.##..##..
+        ..#######.......................
+        .#########......................
+    """)
+
+
+@PANELS
+@pytest.mark.parametrize(
+    ("buttons", "how"),
+    [(PEGS, "EACH PEG HAS A BUTTON"), ("play.one_button = true\n", "WAIT FOR THE ARROW")],
+)
+def test_where_visitors_can_play_it_says_how(panel, buttons, how, monkeypatch):
+    said = words_said(monkeypatch, panel + buttons, "30")
+    wanted = ["PRESS TO PLAY!", how, "PRESS TO LIFT", "PRESS TO DROP", "TOO BIG!"]
+    assert [words for words in dict.fromkeys(said) if words in wanted] == wanted
+
+
+@pytest.mark.parametrize(("goal", "mast"), [("A", 5), ("B", 16), ("C", 26)])
+def test_the_flag_stands_on_the_goal_whenever_the_discs_rest(goal, mast):
+    source = "B" if goal == "A" else "A"
+    frames = film(f"puzzle.from = '{source}'\npuzzle.to = '{goal}'", "start .25" + " 1" * 14)
+    resting = [frame.art for frame in frames if frame.at % 1 == 0.25]
+    assert len(resting) == 14
+    assert {art[:32] for art in resting} == {("." * mast + "#####").ljust(32, ".")}
+
+
+def test_with_room_a_show_tells_the_rules_and_then_counts(monkeypatch):
+    said = words_said(monkeypatch, in_color(64, 32), "start 8.5")
+    assert said == ["MOVE TO THE FLAG", "ONE AT A TIME", "NO BIG ON SMALL", "7 MOVES", "8 MOVES"]
+
+
+def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
+    script = "A .4 B .4 A .4 B"
+    assert arts(PEGS + "puzzle.discs = 3", script + " .01")[-1] == picture("""
+        ...................#...#..#####.
+        ....................#.#...#####.
+        .....................#....#####.
+        ....................#.#...#.....
+        .....#.............#...#..#.....
+        .....#........#####.......#.....
+        .....#....................#.....
+        ..#######......###........#.....
+    """)
+    assert words_said(monkeypatch, PEGS, script + " 3") == ["TOO BIG!"]
+
+
+def test_a_refusal_for_another_rule_does_not_blame_the_size(monkeypatch):
+    assert words_said(monkeypatch, PEGS + "puzzle.rules = 'adjacent'", "A .4 C 3") == ["NOT THERE"]
+
+
+def test_a_tower_on_the_wrong_peg_earns_praise_and_a_pointer(monkeypatch):
+    said = words_said(monkeypatch, in_color(64, 32) + TWO, ON_B)
+    assert said[-2:] == ["WELL DONE!", "NOW TO THE FLAG"]
+    last = film(TWO, ON_B)[-1]
+    assert last.mode == "play"
+    assert "#######" in last.art.splitlines()[2][:26]
+
+
+def test_with_any_peg_it_wins_and_both_pegs_have_flags():
+    frames = film(TWO + "play.any_peg = true", ON_B)
+    assert frames[0].art.count("#####.") >= 6
+    assert "finale" in {frame.mode for frame in frames}
+
+
+@PANELS
+@pytest.mark.parametrize(
+    ("script", "ending"),
+    [
+        (PERFECT, ["YOU WIN!", "PERFECT!", "3 MOVES", "ONE MORE DISC!"]),
+        (CLUMSY, ["YOU WIN!", "4 MOVES", "IT CAN BE DONE IN 3", "ONE MORE DISC!"]),
+    ],
+)
+def test_a_win_is_celebrated_and_counted(panel, script, ending, monkeypatch):
+    said = words_said(monkeypatch, panel + TWO, script)
+    assert said[said.index("YOU WIN!") :][:4] == ending
+
+
+def test_the_last_game_says_it_all_within_its_finale(monkeypatch):
+    said = words_said(monkeypatch, TWO + "play.max_discs = 2", CLUMSY)
+    assert said[:4] == ["YOU WIN!", "4 MOVES", "IT CAN BE DONE IN 3", "PRESS TO PLAY!"]
+
+
+def test_the_celebration_is_greater_for_a_perfect_game_and_absent_after_help(monkeypatch):
+    def sparkle(script):
+        frames = [f for f in film(in_color(64, 32) + TWO, script) if f.mode == "finale"]
+        early = [f for f in frames if 0.5 < f.at - frames[0].at < 1.2] or frames[:1]
+        return max(frame.art.count("#") for frame in early)
+
+    assert sparkle(PERFECT) > sparkle(CLUMSY) > sparkle("A .4 start 8")
+    assert words_said(monkeypatch, TWO, "A .4 start 7") == ["YOU TRY!"]
+
+
+def test_the_new_disc_is_seen_to_arrive():
+    offered = [frame.art for frame in film(TWO, PERFECT) if frame.mode == "attract"]
+    bottoms = {art[-32:].find("#######") for art in offered if art.count("#") < 50}
+    assert bottoms >= {2, 5, 8}
+
+
+def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
+    text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
+    assert film(text, "1")[0].art == film("", "1")[0].art
+    # 2^n - 1 moves, at one a second.
+    assert words_said(monkeypatch, text, "44")[:12] == [
+        "PRESS TO WATCH",
+        *("4 DISCS", "15 SECONDS", "8 DISCS", "4 MINUTES"),
+        *("16 DISCS", "18 HOURS", "32 DISCS", "136 YEARS", "64 DISCS"),
+        "SINCE 2026: 23 MILLION MOVES",
+        "IT WILL END IN 585 BILLION YEARS!",
+    ]
+
+
+def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
+    frames = film("display.width = 8", "start .25 15")
+    assert next(frame for frame in frames if frame.at == 0.25).art == picture("""
+        ........
+        ........
+        ........
+        ........
+        ...##...
+        ..####..
+        .######.
+        ########
+    """)
+    assert frames[-1].art == picture("""
+        ....####
+        ....####
+        ....#...
+        ....#...
+        ...##...
+        ..####..
+        .######.
+        ########
+    """)
+
+
+def test_a_slow_show_asks_for_frames_only_as_the_disc_moves():
+    assert len(film("show.seconds_per_move = 60", "start 60")) < 150
+
+
+@settings(max_examples=60)
+@given(
+    st.tuples(st.integers(1, 70), st.integers(1, 40)),
+    st.integers(1, 9),
+    st.integers(3, 5),
+    st.sampled_from(["invite", "demo", "legend"]),
+    st.sampled_from(["glow", "wood", "flat"]),
+    st.sampled_from(["A .1 B .1 A .1 B 2.5 start 1", "start 3", "start .1 start 2", "10"]),
+)
+def test_any_panel_can_tell_it(size, discs, pegs, attract, theme, script):
+    text = f"puzzle = {{discs = {discs}, pegs = {pegs}}}\n[show]\nattract = '{attract}'\n"
+    frames = film(in_color(*size) + text + f"theme = '{theme}'\nstyle = 'lesson'", script)
+    assert {frame.image.size for frame in frames} == {size}

@@ -1,0 +1,134 @@
+from io import BytesIO
+from itertools import pairwise
+
+import pytest
+from PIL import ImageFont
+
+from hanoi_pi.config.look import look_for
+from hanoi_pi.config.problems import SettingsError
+from hanoi_pi.locales import LANGUAGES, locale
+from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.scenes.letters import BuiltIn
+from hanoi_pi.scenes.words import round_number, set_text, wording
+from tests.support.films import film, in_color, words_said
+from tests.support.rig import settings_from
+
+
+def shows(frames, line, font=None):
+    mask = (font or BuiltIn()).mask(line)
+    boxes = (frame.image.crop(frame.image.getbbox()) for frame in frames)
+    return any(box.size == mask.size and box.tobytes() == mask.tobytes() for box in boxes)
+
+
+def test_the_japanese_finale_needs_no_font():
+    frames = film("show.language = 'ja'\npuzzle.discs = 3", "start 11")
+    assert shows(frames, "7手で")
+    assert shows(frames, "移動完了")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_has_every_message_in_letters_that_can_be_drawn(language):
+    words = locale(language)["words"]
+    assert words.keys() == locale("en")["words"].keys()
+    look = Look((32, 8), languages=(language,))
+    for name in words:
+        assert ("{n}" in str(words[name])) == ("{n}" in str(locale("en")["words"][name]))
+        assert not BuiltIn().lacks("".join(wording(look, name, round_number(look, 10**12, 0))))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("size", [(8, 8), (16, 16), (32, 8), (32, 16), (64, 32), (128, 64)])
+def test_every_message_of_a_visit_has_a_form_that_needs_no_scrolling(language, size):
+    look = Look(size, languages=(language,))
+    for name in ("too_big", "praise", "done", "solved", "won", "perfect", "fewest", "one_more"):
+        assert set_text(look, wording(look, name, 7), ((0, 0, *size),), 2).fits, name
+
+
+@pytest.mark.parametrize(
+    ("language", "number", "words"),
+    [
+        ("en", 86_400, "86400"),
+        ("en", 23_155_200, "23 MILLION"),
+        ("en", 1_200_000_000, "1200 MILLION"),
+        ("en", 584_542_046_090, "585 BILLION"),
+        ("ja", 584_542_046_090, "5845億"),
+        ("es", 584_542_046_090, "585 MIL MILLONES DE"),
+    ],
+)
+def test_large_numbers_are_said_in_round_words(language, number, words):
+    assert round_number(Look((32, 8), languages=(language,)), number, 0).split() == words.split()
+
+
+def test_a_long_count_scrolls_to_its_last_digit_before_the_finale_ends():
+    frames = film("puzzle.discs = 64\nshow.fit = true\nshow.max_seconds = 2", "start 22")
+    digits = BuiltIn(large=False).mask("18446744073709551615")
+    tail = digits.crop((digits.width - 32, 0, digits.width, 5)).tobytes()
+    assert any(tail in frame.image.tobytes() for frame in frames if frame.mode == "finale")
+
+
+def test_two_languages_take_turns(monkeypatch):
+    said = words_said(monkeypatch, "show.language = ['en', 'ja']\npuzzle.discs = 1", "7 start 5")
+    assert said == ["PRESS TO WATCH", "おして みてね", "できた!", "1 MOVE", "1手"]
+
+
+def test_a_museum_has_its_own_wording():
+    frames = film("[words.en]\npress = 'PUSH THE RED BUTTON'", "8")
+    assert all(shows(frames, line, BuiltIn(large=False)) for line in ("PUSH THE", "BUTTON"))
+
+
+def test_lower_case_and_accents_need_no_font():
+    titles = "Musee", "Musée", "Musèe", "MUSÉE", "Muse\u0301e"
+    plain, acute, grave, capitals, typed_on_a_mac = (BuiltIn().mask(t).tobytes() for t in titles)
+    assert len({plain, acute, grave, capitals}) == 4
+    assert typed_on_a_mac == acute
+    assert not BuiltIn().lacks("Größe ¿Añó? Łódź Ærø ça cœur l\u2019été Győr")
+    assert shows(film("show.title = 'Musée'", "30"), "Musée")
+
+
+def test_titles_are_pages_and_hide_the_tower_for_a_quarter_of_the_time_at_most():
+    frames = film("show.title = ['Tower of Hanoi', 'ハノイの塔']", "120")
+    assert all(shows(frames, page) for page in ("Tower", "Hanoi", "ハノイの塔"))
+    hidden = (b.at - a.at for a, b in pairwise(frames) if ".#########." not in a.art[-32:])
+    assert 5 < sum(hidden) < 120 / 4
+
+
+def test_where_there_is_a_headline_a_title_hides_nothing():
+    titled = film(in_color(64, 32) + "show.title = 'Tower of Hanoi'", "12")
+    assert all(max(frame.image.getpixel((10, 29))) > 128 for frame in titled)
+    assert titled[-1].art != film(in_color(64, 32), "12")[-1].art
+
+
+@pytest.fixture
+def font(tmp_path):
+    """The small Latin font that Pillow carries."""
+    source = ImageFont.load_default(10).path
+    assert isinstance(source, BytesIO)
+    (tmp_path / "font.ttf").write_bytes(source.getvalue())
+    return tmp_path / "font.ttf"
+
+
+def test_a_title_and_wording_may_use_the_operators_font(font):
+    text = f"show.title = 'Hanoi'\nshow.title_font = '{font}'\nwords.en.press = '$ @'"
+    frames = film(text, "20")
+    assert not shows(frames, "Hanoi")
+    assert shows(frames, "Hanoi", look_for(settings_from(text)).font)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("show.title = 'Музей'", "show.title: .* no М у з е й; set show.title_font"),
+        ("show.title = ['Hanoi', '河内']", "show.title: .* no 河 内;"),
+        ("show.title = 'Hanoi の'\nshow.title_font = 'FONT'", "show.title_font: .* has no の;"),
+        (f"show.title = 'Hanoi'\nshow.title_font = '{__file__}'", "this is no font"),
+        ("words.en.press = 'PUSH ☺'", "words.en.press: .* no ☺;"),
+        ("words.en.moves = '{count} MOVES'", "words.en.moves: .* no { };"),
+        ("words.en.press = 'PUSH {n}'", "words.en.press: this message has no number"),
+        ("words.en.pres = 'PUSH'", 'words.en.pres: .* Did you mean "press"'),
+        ("words.xx.press = 'PUSH'", "words.xx.*no such language"),
+        (f"words.en.press = '{'A' * 81}'", "at most 80"),
+    ],
+)
+def test_what_cannot_be_drawn_is_a_settings_error(text, cause, font):
+    with pytest.raises(SettingsError, match=cause):
+        settings_from(text.replace("FONT", str(font)))
