@@ -237,3 +237,48 @@ def test_shift_jis_with_a_single_word():
 def test_each_pin_that_clashes_is_offered_a_free_one_of_its_own():
     told = complaint("buttons.peg_pins = [27, 10, 11]\nlamp.pin = 22")
     assert re.findall(r"GPIO(\d+) is free", told) == ["23", "24"]
+
+
+TWO_PANELS = """\
+[display]
+driver = "apa102"
+[[display.panels]]
+width = 16
+height = 8
+[[display.panels]]
+x = 16
+width = 16
+height = 8
+"""
+
+
+def test_tables_in_a_list_keep_their_order():
+    inline = "[{width = 16, height = 8}, {x = 16, width = 16, height = 8}]"
+    typed = parse_settings(
+        b"", None, overrides=["display.driver=apa102", f"display.panels={inline}"]
+    )
+    assert typed == settings_from(TWO_PANELS)
+    assert [panel.x for panel in typed.display.panels] == [0, 16]
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "told"),
+    [
+        ("x = 16", "x = -1", "line 7: display.panels, panel 2, x: -1 is not allowed"),
+        ("x = 16", "frist = 1", "line 7: display.panels, panel 2, frist: no such key. Did you"),
+        ("x = 16\nwidth = 16", "x = 16", "line 6: display.panels, panel 2: it needs width."),
+        ("x = 16", "x = 8", "line 6: display.panels, panel 2: "),
+        ("[[display.panels]]", "[display.panels]", "in double brackets"),
+    ],
+)
+def test_a_mistake_in_a_list_of_tables_names_its_table(good, bad, told):
+    assert told in complaint(TWO_PANELS.replace(good, bad))
+
+
+def test_a_range_without_its_quotes_is_told_so():
+    assert "needs quotes" in complaint("hours.closed_dates = [2027-06-01..2027-08-31]")
+
+
+def test_a_path_on_the_command_line_starts_from_the_working_folder(tmp_path):
+    settings = parse_settings(b"", tmp_path / "a.toml", overrides=["stats.path=s.db"])
+    assert settings.stats.path == Path.cwd() / "s.db"

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -137,3 +138,16 @@ def test_onlookers_see_what_the_service_falls_back_on_and_write_nothing(site):
     site.file.write_text("puzzle.discs = 0")
     loaded = in_force(site.file, site.state)
     assert (loaded.settings.puzzle.discs, len(loaded.problems)) == (2, 1)
+
+
+def test_a_missing_led_map_costs_only_the_map_and_only_after_a_restart(site):
+    (site.folder / "map.json").write_text(json.dumps({"map": list(range(511, -1, -1))}))
+    text = WALL.replace("height", 'ledmap = "map.json"\nheight')
+    good = site.start(text).settings.display
+    (site.folder / "map.json").unlink()
+    assert site.source.change({"display.brightness": "9"}).settings.display.led_map == good.led_map
+    reloaded = site.reload(text.replace("= 4", "= 5"))
+    assert reloaded.settings.display.led_map == good.led_map
+    assert (reloaded.settings.buttons.start_pin, reloaded.problems[0].key) == (5, "display.ledmap")
+    restarted = site.start().settings.display
+    assert (restarted.driver, restarted.ledmap) == ("adalight", None)
