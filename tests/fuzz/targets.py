@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from hanoi_pi.app.filming import ScriptError, parse_script
 from hanoi_pi.cli.puzzle_options import _position
 from hanoi_pi.config import times
 from hanoi_pi.config.problems import SettingsError
@@ -17,10 +18,15 @@ from hanoi_pi.config.store import STORE_NAME
 from hanoi_pi.config.summary import staff_summary, summarise
 from hanoi_pi.control.lines import LineSplitter
 from hanoi_pi.exhibit.commands import CommandError, parse_command
-from hanoi_pi.puzzle import PuzzleError
+from hanoi_pi.files import decode
+from hanoi_pi.hardware.ledmap import parse_led_map
+from hanoi_pi.puzzle import PuzzleError, render, solve, tower
+from hanoi_pi.puzzle.marking import mark
 from hanoi_pi.technician.backup import PARTS, BackupError, read_archive, write_archive
 
 NOW = 1_798_761_600
+THREE_DISCS = solve(tower(3), tower(3, 2))
+FORMATS = ("moves", "short", "json", "positions", "towers", "trace")
 
 
 def control_lines(data):
@@ -94,7 +100,37 @@ def archives(data):
         assert read_archive(data).keys() <= PARTS.keys()
 
 
+def led_maps(data):
+    try:
+        led_map = parse_led_map(decode(data), Path("ledmap.json"))
+    except ValueError:
+        return
+    lit = [led for led in led_map.entries if led >= 0]
+    assert 0 < len(lit) == len(set(lit)) <= led_map.leds
+    led_map.mismatch(2, 2)
+
+
+def scripts(data):
+    with suppress(ScriptError):
+        script = parse_script(data.decode(errors="surrogateescape"), pegs=3)
+        assert all(0 <= when <= script.seconds for when, _ in script.taps)
+
+
+def move_lists(data):
+    with suppress(PuzzleError):
+        marks = mark(THREE_DISCS, data.decode(errors="replace").split("\n"))
+        assert sorted(disc for peg in marks.position for disc in peg) == [1, 2, 3]
+        assert marks.position != THREE_DISCS.goal or marks.moves >= 7
+
+
 SEEDS = {
+    led_maps: [b'{"n": "a", "width": 2, "height": 2, "map": [0, 1, -1, 3,]}'],
+    scripts: [b"1 A 0.5 C 5", "start, ２ b".encode()],
+    move_lists: [
+        *("".join(render(THREE_DISCS, style)).encode() for style in FORMATS),
+        b"How many? 3\nmove disk 1 from peg 1 to peg 3\nA->B\n7 moves",
+        b"[(0, 2), (0, 1)]",
+    ],
     moments: [b"18:00", b"2027-01-05", "2027年1月5日 午後6時".encode()],
     date_ranges: [b"2027-06-01..2027-08-31", b"*-12-24 to *-01-02", b"2027/1/2"],
     staff_changes: [
