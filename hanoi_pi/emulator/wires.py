@@ -10,7 +10,7 @@ from typing import Any
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.mock_pins import MockButtons
-from hanoi_pi.emulator.models import Cable
+from hanoi_pi.emulator.models import Cable, Chips, PlainDriver
 from hanoi_pi.emulator.panels import Panel
 from hanoi_pi.emulator.workbench import Readings
 from hanoi_pi.hardware.driver import Driver
@@ -62,7 +62,9 @@ class EmulatedWires(Wires):
             self._jammed &= set(self.buttons)
 
     def admit(self, driver: Driver) -> Driver:
-        return driver
+        if refusal := driver.unfit(""):
+            raise refusal
+        return PlainDriver(driver.display) if self.panel.model is Chips else driver
 
     def library(self, name: str) -> Any:
         return self.panel.model.library(self.cable)

@@ -111,11 +111,9 @@ def summary(display: DisplaySettings, pictures: Iterable[Image]) -> Iterator[str
     if driver.color:
         yield from _power(driver, list(pictures))
     yield from driver.remarks()
-    others = [
-        key for name in built_in() for key in driver_class(name).keys if key not in driver.keys
-    ]
-    for key in dict.fromkeys((*(BLOCK_KEYS if driver.color else COLOR_KEYS), *others)):
-        if getattr(display, key) != getattr(DisplaySettings(), key):
+    own = (key for name in built_in() for key in driver_class(name).keys)
+    for key in dict.fromkeys((*(BLOCK_KEYS if driver.color else COLOR_KEYS), *own, "options")):
+        if key not in driver.keys and getattr(display, key) != getattr(DisplaySettings(), key):
             yield f"Note: display.{key} does nothing on a {display.driver} panel."
 
 

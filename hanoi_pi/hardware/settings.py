@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, replace
+from dataclasses import InitVar, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,6 +10,27 @@ from annotated_types import Interval, MinLen
 
 from hanoi_pi.hardware import drivers
 from hanoi_pi.hardware.ledmap import LedMap, read_led_map
+
+
+class KnownDriver:
+    """No Literal, since the search for plug-ins would slow every start."""
+
+    FORM = "one of " + ", ".join(f'"{name}"' for name in drivers.built_in())
+
+    @classmethod
+    def parse(cls, text: str) -> str:
+        if (name := unicodedata.normalize("NFKC", text).strip().casefold()) in drivers.built_in():
+            return name
+        from difflib import get_close_matches
+
+        known = {each.casefold(): each for each in drivers.names()}
+        if name in known:
+            return known[name]
+        hint = "".join(
+            f' Did you mean "{each}"?' for each in get_close_matches(name[:50], known, 1)
+        )
+        listed = ", ".join(f'"{each}"' for each in known.values())
+        raise ValueError(f"there is no such driver or plug-in; write one of {listed}.{hint}")
 
 
 class ColorLetters:
@@ -23,12 +44,19 @@ class ColorLetters:
         return letters
 
 
+class AnyValue:
+    FORM = "any value"
+    parse = str
+
+
 if TYPE_CHECKING:
     DriverName = str
     ColorOrder = str
+    OptionText = str
 else:
-    DriverName = Literal[drivers.names()]
+    DriverName = KnownDriver
     ColorOrder = ColorLetters
+    OptionText = AnyValue
 Rotation = Literal[0, 90, 180, 270]
 BlockOrientation = Literal[0, 90, -90, 180]
 Corner = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
@@ -69,7 +97,7 @@ class DisplaySettings:
     """The LED panel and how it is wired."""
 
     driver: DriverName = "max7219"
-    """The kind of panel."""
+    """The kind of panel; or a [plug-in](plugins.md)'s."""
     width: Side = 32
     """LEDs across, as the visitor sees it. `unicornhathd` supplies its own, 16."""
     height: Side = 8
@@ -115,12 +143,14 @@ class DisplaySettings:
     """A map of the LEDs in WLED's format, in place of the layout keys above."""
     panels: tuple[PanelSettings, ...] = ()
     """Any chain of panels, in place of the layout keys above: one `[[display.panels]]` each."""
+    options: Mapping[str, OptionText] = field(default_factory=dict, hash=False)
+    """A [plug-in](plugins.md) driver's own keys, under `[display.options]`."""
     if TYPE_CHECKING:
         led_map: LedMap | None = None
     else:
         led_map: InitVar[LedMap | None] = None
 
-    def __post_init__(self, led_map: LedMap | None = None) -> None:
+    def __post_init__(self, led_map: LedMap | None) -> None:  # type: ignore[override]
         """The map is read once, and `replace` hands it on, so a lost file costs nothing."""
         if (led_map and led_map.path) != self.ledmap:
             led_map = read_led_map(self.ledmap) if self.ledmap else None

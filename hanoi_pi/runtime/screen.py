@@ -99,12 +99,16 @@ class Screen:
         error = next(filter(None, (display.problem for display in self._displays)), None)
         failure = Fault(FaultCode.DISPLAY, error.message, error.remedy) if error else None
         starved = any(display.light.ceiling == 0 for display in self._displays)
-        trouble = getattr(self._look, "trouble", None)
+        trouble = self._look.trouble
         remedy = "Mend or reinstall the plug-in, or choose another show.theme."
         faults = {
             FaultCode.DISPLAY: failure,
             FaultCode.POWER: STARVED if starved else None,
-            FaultCode.PLUGIN: Fault(FaultCode.PLUGIN, trouble, remedy) if trouble else None,
+            FaultCode.PLUGIN: Fault(
+                FaultCode.PLUGIN, f"The default theme stands in: {trouble}.", remedy
+            )
+            if trouble
+            else None,
         }
         for code, fault in faults.items():
             if fault != self._faults.get(code):

@@ -11,13 +11,15 @@ from hypothesis import strategies as st
 
 from hanoi_pi.emulator.wires import EmulatedWires
 from hanoi_pi.hardware import light, mapping
-from hanoi_pi.hardware.drivers import driver_class, names
+from hanoi_pi.hardware.drivers import built_in, driver_class
 from hanoi_pi.hardware.settings import DisplaySettings
 from tests.support.panels import bench, lit, painted, speckled
 from tests.support.rig import Rig, art
 
-each_driver = pytest.mark.parametrize("driver", names())
-each_color_driver = pytest.mark.parametrize("driver", [n for n in names() if driver_class(n).color])
+each_driver = pytest.mark.parametrize("driver", built_in())
+each_color_driver = pytest.mark.parametrize(
+    "driver", [n for n in built_in() if driver_class(n).color]
+)
 WHITE = 255, 255, 255
 SIZE = "width = 16\nheight = 16"
 STILL = "[show]\nattract = 'still'"

@@ -12,6 +12,10 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
+from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.drivers import built_in
+from hanoi_pi.hardware.interfaces import Buses
+
 SPIDEV_WRITE_LIMIT = 4096
 
 
@@ -81,6 +85,18 @@ class Chips:
         """What electrical noise does in the field, to chips that have registers."""
 
 
+class PlainDriver(Driver):
+    """Stands in for a plug-in's driver, which would reach for real hardware."""
+
+    def open(self, buses: Buses) -> None:
+        self._bus = buses.library("spidev").SpiDev()
+
+    def send(self, levels: bytes) -> None:
+        self._bus.writebytes2(levels)
+
+
 def model_for(driver: str) -> type[Chips]:
+    if driver not in built_in():
+        return Chips
     model: type[Chips] = import_module(f"{__name__}.{driver.replace('-', '_')}").MODEL
     return model

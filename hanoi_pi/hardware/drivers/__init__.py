@@ -18,11 +18,18 @@ def built_in() -> tuple[str, ...]:
 
 
 def names() -> tuple[str, ...]:
-    return built_in()
+    """With the plug-ins', which are slow to find. One cannot take a name of ours."""
+    from hanoi_pi.hardware.plugin_driver import installed
+
+    return tuple(dict.fromkeys([*built_in(), *installed()]))
 
 
 @cache
 def driver_class(name: str) -> type[Driver]:
+    if name not in built_in():
+        from hanoi_pi.hardware.plugin_driver import Adapter
+
+        return Adapter
     kind: type[Driver] = import_module(f"{__name__}.{name.replace('-', '_')}").DRIVER
     return kind
 

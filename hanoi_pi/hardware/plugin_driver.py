@@ -1,0 +1,134 @@
+"""Drivers from other packages: the little that they implement, made into a whole `Driver`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from math import ceil
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from PIL import Image
+
+from hanoi_pi.hardware.driver import Driver, Needs
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Buses, DeviceError
+
+if TYPE_CHECKING:
+    from hanoi_pi.hardware.settings import DisplaySettings
+
+GROUP = "hanoi_pi.drivers"
+REMEDY = "Mend or reinstall that plug-in, or choose another display.driver."
+AS_ROOT = ("User=root", "CapabilityBoundingSet=CAP_SYS_RAWIO CAP_SYS_NICE")
+
+
+class PluginDriver:
+    """A colour panel. Its methods run on one thread of its own, and may block or raise."""
+
+    pins: ClassVar[tuple[int, ...]] = ()
+    """The BCM pins that it takes, which no button may share."""
+    devices: ClassVar[tuple[str, ...]] = ()
+    """The files under `/dev` that `install` must let the service open."""
+    needs_root: ClassVar[bool] = False
+    """Whether `install` must run the service as root."""
+    milliamps: ClassVar[float] = 20.0
+    """What one colour of one LED draws at full, on average."""
+
+    def __init__(self, width: int, height: int, options: Mapping[str, str]) -> None:
+        """Opens the panel. `options` is `[display.options]`, with each value as text."""
+
+    def show(self, image: Image.Image) -> None:
+        """RGB, with rotation, gamma, brightness and the current limit already applied."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Called after a dark frame, or after `show` has raised."""
+
+
+@cache
+def installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=GROUP)}
+
+
+class Adapter(Driver):
+    keys = ("options",)
+    may_stall = True
+    _panel: PluginDriver | None = None
+
+    def __init__(self, display: "DisplaySettings") -> None:
+        super().__init__(display)
+        self._kind, self._failure = _load(display.driver)
+        self._size = display.size[::-1] if display.rotate % 180 else display.size
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return *super().identity, self._size
+
+    @property
+    def channel_ma(self) -> float:
+        return self._kind.milliamps
+
+    @property
+    def dark_ma(self) -> int:
+        return ceil(self.leds * self.channel_ma / PluginDriver.milliamps)
+
+    @property
+    def needs(self) -> Needs:
+        lines = [f"DeviceAllow={node} rw" for node in self._kind.devices]
+        lines += AS_ROOT if self._kind.needs_root else ()
+        return Needs(unit_lines=("# A plug-in's driver asks for these.", *lines) if lines else ())
+
+    def pins(self, model: str = "") -> dict[str, int]:
+        return {f"{self.display.driver} pin {pin}": pin for pin in self._kind.pins}
+
+    def unfit(self, model: str) -> DeviceError | None:
+        return self._failure
+
+    def remarks(self) -> Iterator[str]:
+        if self._failure:
+            yield f"Warning: {self._failure.message}"
+
+    def hookup(self, model: str = "") -> Hookup:
+        wires = [(pin, "the panel, as its plug-in says") for pin in self._kind.pins]
+        return Hookup(list(wires)).with_color_supply(self)
+
+    def open(self, buses: Buses) -> None:
+        self._panel = _guarded(self._kind, *self._size, dict(self.display.options))
+
+    def send(self, levels: bytes) -> None:
+        assert self._panel is not None
+        _guarded(self._panel.show, Image.frombytes("RGB", self._size, levels))
+
+    def close(self) -> None:
+        if self._panel is not None:
+            with suppress(Exception, SystemExit):
+                self._panel.close()
+
+    def explain(self, error: Exception) -> DeviceError:
+        return _blamed(self.display.driver, "failed", error)
+
+
+@cache
+def _load(name: str) -> tuple[type[PluginDriver], DeviceError | None]:
+    try:
+        kind = _guarded(installed()[name].load)
+        if not (isinstance(kind, type) and issubclass(kind, PluginDriver)):
+            raise TypeError("it is no subclass of hanoi_pi.plugins.Driver")
+        pins_exist = all(type(pin) is int and 0 <= pin <= 27 for pin in kind.pins)
+        nodes_exist = all(n.startswith("/dev/") and n.split() == [n] for n in kind.devices)
+        if not (pins_exist and nodes_exist and 0 < kind.milliamps <= 1000):
+            raise ValueError("its pins, devices or milliamps are out of range")
+    except Exception as error:
+        return PluginDriver, _blamed(name, "cannot be loaded", error)
+    return kind, None
+
+
+def _guarded(action: Callable[..., Any], *arguments: object) -> Any:
+    try:
+        return action(*arguments)
+    except SystemExit as error:
+        raise RuntimeError(f"it tried to exit, with {error.code!r}") from error
+
+
+def _blamed(name: str, what: str, error: Exception) -> DeviceError:
+    cause = f"{type(error).__name__}: {error}".rstrip(".")
+    return DeviceError(f'The plug-in driver "{name}" {what}: {cause}.', REMEDY)

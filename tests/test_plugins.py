@@ -1,0 +1,157 @@
+"""Plug-ins, installed as their users would install them and run in a real process."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import Running, eventually, hanoi_pi, posix_only
+
+pytestmark = posix_only
+EXAMPLE = Path(__file__).parents[1] / "docs" / "example-plugin"
+HUB75 = """
+    [show]
+    theme = "stripes"
+    attract = "still"
+    [buttons]
+    start_pin = 25
+    [display]
+    driver = "rgbmatrix"
+    width = 64
+    height = 32
+    options = {library = "RGBMatrixEmulator", gpio_slowdown = 2}
+"""
+# Run by Python at start: keeps each frame that RGBMatrixEmulator is about to put on its screen.
+CAMERA = """
+from RGBMatrixEmulator.adapters.raw_adapter import RawAdapter
+
+def keep(self, pixels):
+    with open("frames", "a") as frames:
+        print(pixels.shape[:2], self.options.gpio_slowdown, int(pixels.sum()), file=frames)
+
+RawAdapter.draw_to_screen = keep
+"""
+WAYWARD = """
+import os, sys
+from hanoi_pi.plugins import Driver, Theme
+
+class Flaky(Driver):
+    def show(self, image):
+        if os.path.exists(os.environ["RUNTIME_DIRECTORY"] + "/loose"):
+            raise OSError("a wire is loose")
+
+class Quitter(Driver):
+    def __init__(self, width, height, options):
+        sys.exit(3)
+
+class Blot(Theme):
+    def disc(self, size, color):
+        raise KeyError("ink")
+
+class Greedy(Driver):
+    pins = "all"
+"""
+
+
+def importing(folder):
+    return {"PYTHONPATH": os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")])}
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    offline = "--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"
+    pip = [sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site, EXAMPLE]
+    subprocess.run(pip, check=True)
+    return site
+
+
+@pytest.fixture
+def wayward(tmp_path):
+    (tmp_path / "wayward.py").write_text(WAYWARD)
+    (info := tmp_path / "wayward-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: wayward\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[hanoi_pi.drivers]\nflaky = wayward:Flaky\nquitter = wayward:Quitter\n"
+        "greedy = wayward:Greedy\nlost = no_such_module:Lost\nodd = wayward:os\n"
+        "max7219 = wayward:Quitter\n[hanoi_pi.themes]\nblot = wayward:Blot\n"
+    )
+    return importing(tmp_path)
+
+
+def test_the_example_plays_a_show_on_rgbmatrixemulator_and_ends_dark(
+    example, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("sitecustomize.py").write_text(CAMERA)
+    Path("emulator_config.json").write_text(
+        json.dumps({"display_adapter": "raw", "allow_adapter_fallback": False})
+    )
+    (frames := Path("frames")).touch()
+    env = importing(f"{example}{os.pathsep}{tmp_path}")
+    with Running(HUB75, env=env) as run:
+        run.press(25)
+        eventually(lambda: len(set(frames.read_text().splitlines())) > 5)
+        assert run.faults == []
+        assert run.end(signal.SIGTERM) == 0
+    assert frames.read_text().splitlines()[-1] == "(32, 64) 2 0"
+
+
+def test_the_emulator_shows_the_examples_theme_and_needs_no_rgbmatrix(example, tmp_path):
+    def sheet(theme):
+        keys = "display.driver=rgbmatrix", "display.height=32", "buttons.start_pin=25"
+        flags = [each for key in (*keys, f"show.theme={theme}") for each in ("--set", key)]
+        out, env = tmp_path / f"{theme}.png", os.environ | importing(example)
+        done = hanoi_pi("record", *flags, "--script", "0.1", "--out", out, env=env)
+        assert done.returncode == 0, done.stderr
+        return out.read_bytes()
+
+    assert sheet("stripes") != sheet("flat")
+
+
+def test_its_pins_are_kept_from_the_buttons(example, tmp_path):
+    (config := tmp_path / "hanoi-pi.toml").write_text("display.driver = 'rgbmatrix'")
+    done = hanoi_pi("check", "--config", config, env=os.environ | importing(example))
+    assert (done.returncode, "GPIO17 is claimed" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("driver", "cause"),
+    [
+        ("lost", "cannot be loaded: ModuleNotFoundError"),
+        ("odd", "cannot be loaded: TypeError: it is no subclass"),
+        ("greedy", "cannot be loaded: ValueError: its pins"),
+        ("quitter", "failed: RuntimeError: it tried to exit"),
+    ],
+)
+def test_a_broken_driver_is_a_fault_that_names_it_and_the_exhibit_goes_on(driver, cause, wayward):
+    with Running(f"display.driver = '{driver}'", env=wayward) as run:
+        (fault,) = eventually(lambda: run.status["faults"])
+        assert f'The plug-in driver "{driver}" {cause}' in fault["message"]
+        assert run.send("START") == "OK show"
+
+
+def test_a_driver_that_raises_is_opened_again(wayward):
+    with Running("display.driver = 'flaky'", env=wayward) as run:
+        (loose := run.folder / "loose").touch()
+        (fault,) = eventually(lambda: run.status["faults"])
+        assert '"flaky" failed: OSError: a wire is loose' in fault["message"]
+        loose.unlink()
+        eventually(lambda: not run.faults)
+
+
+def test_a_theme_that_raises_is_a_fault_that_names_it_and_the_default_is_drawn(wayward):
+    settings = "display.driver = 'unicornhathd'\nshow.theme = 'blot'"
+    with Running(settings, env=wayward) as run:
+        (fault,) = eventually(lambda: run.status["faults"])
+        assert (fault["code"], '"blot" failed: KeyError' in fault["message"]) == ("plugin", True)
+        eventually(lambda: "#" in run.look("display.driver = 'unicornhathd'"))
+
+
+def test_a_plug_in_cannot_take_the_name_of_one_of_ours(wayward):
+    with Running(env=wayward) as run:
+        assert (run.faults, "#" in run.look()) == ([], True)
