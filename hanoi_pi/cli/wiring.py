@@ -13,10 +13,10 @@ from hanoi_pi.cli.options import config_option, read_settings
 @click.option(
     "--svg",
     type=click.Path(path_type=Path, dir_okay=False, readable=False),
-    help="Also write a printable picture of the header.",
+    help="Also write a printable page, with the header and the chain.",
 )
 def wiring(config: Path | None, svg: Path | None) -> None:
-    """Say which wire goes to which pin, for these settings."""
+    """List the wires and parts for these settings."""
     from hanoi_pi.hardware.pinout import board_model
     from hanoi_pi.technician.wiring import wiring_sheet
     from hanoi_pi.technician.wiring_page import as_svg, as_text

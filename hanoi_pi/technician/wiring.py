@@ -1,10 +1,15 @@
 """The wires and the advice for one exhibit."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.hardware.driver import Driver
 from hanoi_pi.hardware.drivers import driver_for
-from hanoi_pi.hardware.pin_settings import START_BUTTON
+from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.mapping import chain, led_order
+from hanoi_pi.hardware.pin_settings import START_BUTTON, ButtonSettings
 from hanoi_pi.hardware.pinout import (
     HEADER_UARTS,
     UART_PINS,
@@ -12,8 +17,47 @@ from hanoi_pi.hardware.pinout import (
     pin_names,
     pins_named,
 )
+from hanoi_pi.hardware.settings import PanelSettings
 
 GROUND, THREE_VOLTS = "GND", "3V3"
+# Our estimate of what the modules' own tracks and headers carry well: about 2.6 A.
+BLOCKS_A_FEED = 8
+
+
+class ButtonKind(NamedTuple):
+    part: str
+    terminal: str
+    advice: str
+
+
+BUTTON_KINDS = {
+    "to-ground": ButtonKind(
+        "arcade button",
+        "button",
+        "Use a button's normally open contacts (COM and NO). It needs no resistor.",
+    ),
+    "normally-closed": ButtonKind(
+        "button or switch with a normally closed contact",
+        "button, NC contact",
+        "Where NC is named, use COM and NC. A broken wire then reads as a press.",
+    ),
+    "active-high": ButtonKind(
+        "touch pad or motion sensor with a 3.3 V output",
+        "sensor OUT",
+        "A sensor's output must never pass 3.3 V. Feed one that needs 5 V, such as an HC-SR501, "
+        "from a 5V pin instead, but only if its output is 3.3 V.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Chain:
+    size: tuple[int, int]
+    panels: list[PanelSettings]
+    are_strips: bool
+    """Whether data runs from LED to LED, so that a panel's corner and direction matter."""
+    feeds: range
+    """The panels, counted from 1, that want wires of their own from the supply."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +76,8 @@ class Sheet:
     title: str
     wires: list[Wire] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
+    parts: list[str] = field(default_factory=list)
+    chain: Chain | None = None
 
     def signal(self, bcm: int, goes_to: str) -> None:
         self.wires.append(Wire(header_pin(bcm), goes_to))
@@ -39,16 +85,28 @@ class Sheet:
     def rail(self, name: str, goes_to: str) -> None:
         """Take the free pin of that name that is nearest to the last wire."""
         free = set(pins_named(name)) - {wire.pin for wire in self.wires}
-        near = self.wires[-1].pin
+        near = self.wires[-1].pin if self.wires else 1
         self.wires.append(Wire(min(free, key=lambda pin: (abs(pin - near), pin)), goes_to))
 
 
-def _add_buttons(sheet: Sheet, settings: Settings) -> None:
-    for name, pin in settings.buttons.pins.items():
-        sheet.signal(pin, "start button" if name == START_BUTTON else f"peg {name} button")
-    owner = "every button's" if settings.buttons.peg_pins else "the button's"
-    sheet.rail(GROUND, f"{owner} other contact")
-    sheet.notes["Buttons"] = "Use the normally open contacts (COM and NO). No resistor is needed."
+def _add_buttons(sheet: Sheet, buttons: ButtonSettings) -> None:
+    kinds = Counter(map(buttons.wiring, buttons.pins))
+    for name, pin in buttons.pins.items():
+        owner = "start" if name == START_BUTTON else f"peg {name}"
+        sheet.signal(pin, f"{owner} {BUTTON_KINDS[buttons.wiring(name)].terminal}")
+    others = [] if kinds.keys() <= {"active-high"} else ["each button's other contact"]
+    if "active-high" in kinds:
+        sheet.rail(THREE_VOLTS, "sensor VCC")
+        others.append("sensor GND")
+    if others:
+        sheet.rail(GROUND, ", and ".join(others))
+    advice = [BUTTON_KINDS[kind].advice for kind in kinds]
+    sheet.parts += [f"{number} x {BUTTON_KINDS[kind].part}" for kind, number in kinds.items()]
+    if buttons.keys:
+        keys = ", ".join(f"{name} is {key}" for name, key in buttons.keys.items())
+        advice.append(f"On the USB encoder, {keys}. `hanoi-pi doctor` names a key that is held.")
+        sheet.parts.append(f"a USB encoder with {len(buttons.keys)} x arcade button, or a keyboard")
+    sheet.notes["Buttons"] = " ".join(advice)
 
 
 def _add_extras(sheet: Sheet, settings: Settings) -> None:
@@ -59,10 +117,14 @@ def _add_extras(sheet: Sheet, settings: Settings) -> None:
             "A pin can feed one bare LED. Switch a 5 V or 12 V lamp with a logic-level MOSFET, and "
             "put 10 kilohms from its gate to ground: the pin floats while the exhibit is stopped."
         )
+        sheet.parts.append("an LED for the lamp, and a 330 ohm resistor")
     if settings.buzzer.pin is not None:
         sheet.signal(settings.buzzer.pin, "buzzer +, through 330 ohms")
         sheet.rail(GROUND, "buzzer -")
         sheet.notes["Buzzer"] = "A passive piezo one: an active buzzer has only one pitch."
+        sheet.parts.append("a passive buzzer, and a 330 ohm resistor")
+    if settings.hours.in_use:
+        sheet.parts.append("a network or a clock with a battery, for the opening hours")
     if settings.control.serial_port in HEADER_UARTS:
         sheet.signal(UART_PINS["TXD"], "RS-232 converter, data from the Pi")
         sheet.signal(UART_PINS["RXD"], "RS-232 converter, data to the Pi")
@@ -71,9 +133,28 @@ def _add_extras(sheet: Sheet, settings: Settings) -> None:
         sheet.notes["Show control"] = (
             "Use a 3.3 V converter, such as a MAX3232. RS-232's own voltages destroy the Pi."
         )
+        sheet.parts.append("a 3.3 V RS-232 converter")
     elif settings.control.serial_port:
         port = settings.control.serial_port
         sheet.notes["Show control"] = f"The line is at {port}, not on the header."
+        if "://" not in port:
+            sheet.parts.append("a USB to RS-232 adapter")
+
+
+def _chain_of(driver: Driver, hookup: Hookup) -> Chain | None:
+    """None where there is nothing to draw: one panel with one socket, or a LED map."""
+    display, side = driver.display, driver.block
+    panels = chain(display)
+    if side > 1:
+        corners = (divmod(pixel, display.width) for pixel in led_order(display)[:: side**2])
+        panels = [
+            PanelSettings(x=x - x % side, y=y - y % side, width=side, height=side)
+            for y, x in corners
+        ]
+    if len(panels) < (1 if driver.strip else 2):
+        return None
+    every = 1 if "Feeds" in hookup.notes else BLOCKS_A_FEED if side > 1 else len(panels)
+    return Chain(display.size, panels, driver.strip, range(1, len(panels) + 1, every))
 
 
 def wiring_sheet(settings: Settings, model: str = "") -> Sheet:
@@ -92,6 +173,10 @@ def wiring_sheet(settings: Settings, model: str = "") -> Sheet:
     for pin, goes_to in hookup.wires:
         sheet.rail(pin, goes_to) if isinstance(pin, str) else sheet.signal(pin, goes_to)
     sheet.notes |= hookup.notes
-    _add_buttons(sheet, settings)
+    sheet.parts += ["a Raspberry Pi, its official supply and an SD card", *hookup.parts]
+    sheet.chain = _chain_of(driver, hookup)
+    _add_buttons(sheet, settings.buttons)
     _add_extras(sheet, settings)
+    if sheet.wires:
+        sheet.parts.append("jumper wires")
     return sheet

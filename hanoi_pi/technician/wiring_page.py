@@ -4,21 +4,41 @@ import textwrap
 from html import escape
 
 from hanoi_pi.hardware.pinout import pin_names
-from hanoi_pi.technician.wiring import GROUND, Sheet
+from hanoi_pi.technician.wiring import GROUND, Chain, Sheet
+from hanoi_pi.technician.wiring_chain import DATA, POWER, as_lines, as_shapes
 
 TEXT_WIDTH = 79
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 840, 1188, 48
-TOP, PITCH, LINE = 130, 30, 17
+TOP, PITCH, LINE = 120, 26, 17
 MIDDLE = PAGE_WIDTH // 2
-LABEL_COLUMNS, NOTE_COLUMNS = 36, 88
+LABEL_COLUMNS, NOTE_COLUMNS, LEGEND_COLUMNS = 36, 88, 34
+INDENT, CHAIN_ROOM = MARGIN + 140, (350, 170)
+
+
+def _paragraph(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, TEXT_WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _feeds(chain: Chain) -> str:
+    if len(chain.feeds) == len(chain.panels) > 1:
+        return "each panel"
+    return ", ".join(f"number {number}" for number in chain.feeds)
 
 
 def as_text(sheet: Sheet) -> str:
-    lines = [sheet.title, "", "Header pin  BCM     Goes to"]
+    lines = [sheet.title, ""]
+    lines.append("Header pin  BCM     Goes to" if sheet.wires else "Nothing is on the header.")
     lines += [f"{wire.pin:>10}  {wire.name:<6}  {wire.goes_to}" for wire in sheet.wires]
+    if sheet.chain:
+        lines += [
+            "",
+            "Chain, as the visitor sees it. Data goes to number 1:",
+            *as_lines(sheet.chain),
+        ]
+        lines.append(_paragraph(f"Feed 5 V and ground at {_feeds(sheet.chain)}."))
     for topic, note in sheet.notes.items():
-        lines += ["", textwrap.fill(f"{topic}: {note}", TEXT_WIDTH, break_on_hyphens=False)]
-    return "\n".join(lines)
+        lines += ["", _paragraph(f"{topic}: {note}")]
+    return "\n".join([*lines, "", "Parts:", *(_paragraph(f"  - {p}", "    ") for p in sheet.parts)])
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:
@@ -28,8 +48,8 @@ def _text(x: float, y: float, words: str, style: str = "") -> str:
 
 def _color(name: str) -> str:
     if name.startswith("GPIO"):
-        return "#0072b2"
-    return "#000" if name == GROUND else "#d55e00"
+        return DATA
+    return "#000" if name == GROUND else POWER
 
 
 def _pin(pin: int, goes_to: str | None) -> list[str]:
@@ -58,33 +78,48 @@ def _pin(pin: int, goes_to: str | None) -> list[str]:
     return parts
 
 
-def _notes(sheet: Sheet) -> list[str]:
-    parts, y = [], TOP + 20 * PITCH + 24
-    for topic, note in sheet.notes.items():
+def _below_the_header(sheet: Sheet) -> tuple[list[str], float]:
+    """The elements, and where they end."""
+    parts: list[str] = []
+    y: float = TOP + 20 * PITCH + 20
+    if chain := sheet.chain:
+        shapes, (width, height) = as_shapes(chain, INDENT, y - 10, CHAIN_ROOM)
+        legend = "As the visitor sees it. Data goes to number 1, and on along the dashed arrows. "
+        if chain.are_strips:
+            legend += "A solid arrow is a panel's first line of LEDs. "
+        lines = textwrap.wrap(f"{legend}Feed 5 V and ground at each orange dot.", LEGEND_COLUMNS)
+        left = INDENT + round(width) + 20
+        parts += [_text(MARGIN, y, "Chain", 'font-weight="bold"'), *shapes]
+        parts += [_text(left, y + LINE * row, line) for row, line in enumerate(lines)]
+        y += round(max(height, LINE * len(lines))) + LINE
+    for topic, note in (sheet.notes | {"Parts": f"{'; '.join(sheet.parts)}."}).items():
         parts.append(_text(MARGIN, y, topic, 'font-weight="bold"'))
         for line in textwrap.wrap(note, NOTE_COLUMNS):
-            parts.append(_text(MARGIN + 140, y, line))
+            parts.append(_text(INDENT, y, line))
             y += LINE
         y += LINE // 2
-    return parts
+    return parts, y
 
 
 def as_svg(sheet: Sheet) -> str:
     wired = {wire.pin: wire.goes_to for wire in sheet.wires}
+    below, bottom = _below_the_header(sheet)
+    # A long sheet is printed smaller, on the one page.
+    height = max(PAGE_HEIGHT, bottom + MARGIN // 2)
     centred = 'text-anchor="middle"'
     parts = [
         '<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm" '
-        f'viewBox="0 0 {PAGE_WIDTH} {PAGE_HEIGHT}" font-family="sans-serif" font-size="13">',
+        f'viewBox="0 0 {PAGE_WIDTH} {height}" font-family="sans-serif" font-size="13">',
         f"<title>{escape(sheet.title)}</title>",
-        f'<rect width="{PAGE_WIDTH}" height="{PAGE_HEIGHT}" fill="#fff"/>',
-        _text(MIDDLE, 62, sheet.title, f'{centred} font-size="22" font-weight="bold"'),
+        f'<rect width="{PAGE_WIDTH}" height="{height}" fill="#fff"/>',
+        _text(MIDDLE, 56, sheet.title, f'{centred} font-size="22" font-weight="bold"'),
         _text(
-            MIDDLE, 88, "The header from above, with the edge of the board on the right", centred
+            MIDDLE, 82, "The header from above, with the edge of the board on the right", centred
         ),
         f'<rect x="{MIDDLE - PITCH - 3}" y="{TOP - 18}" width="{2 * PITCH + 6}" '
         f'height="{20 * PITCH + 6}" rx="4" fill="#eee" stroke="#777"/>',
         *(part for pin in pin_names() for part in _pin(pin, wired.get(pin))),
-        *_notes(sheet),
+        *below,
         "</svg>",
     ]
     return "\n".join(parts) + "\n"

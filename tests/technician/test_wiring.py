@@ -1,3 +1,4 @@
+from math import dist
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -5,7 +6,7 @@ import pytest
 
 from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.technician.wiring import wiring_sheet
-from hanoi_pi.technician.wiring_page import PAGE_HEIGHT, as_svg, as_text
+from hanoi_pi.technician.wiring_page import as_svg, as_text
 
 EVERYTHING_ELSE = """
 [buttons]
@@ -26,6 +27,7 @@ PANELS = {
     "driver = 'ws2812'": {12: "DIN"},
     "driver = 'ws2812-spi'": {19: "DIN"},
     "driver = 'unicornhathd'": {19: "MOSI", 23: "SCLK", 24: "CE0"},
+    "driver = 'ddp'\nhost = 'wled.local'": {},
     "driver = 'adalight'\nserial_port = '/dev/<a>&\"b\"'": {},
 }
 
@@ -90,12 +92,69 @@ def test_the_text_gives_both_numbers_of_a_pin():
 @pytest.mark.parametrize("display", PANELS)
 def test_the_page_holds_the_whole_sheet(display):
     sheet = sheet_for(display, EVERYTHING_ELSE)
-    texts = ElementTree.fromstring(as_svg(sheet)).findall("{*}text")
+    page = ElementTree.fromstring(as_svg(sheet))
+    texts = page.findall("{*}text")
     words = " ".join(text.text for text in texts)
     assert {str(pin) for pin in range(1, 41)} <= set(words.split())
     assert all(wire.goes_to in words for wire in sheet.wires)
     assert all(note.replace(" ", "") in words.replace(" ", "") for note in sheet.notes.values())
-    assert max(float(text.get("y")) for text in texts) < PAGE_HEIGHT - 40
+    assert max(float(text.get("y")) for text in texts) < float(page.get("viewBox").split()[3]) - 40
+
+
+U_FROM_THE_BOTTOM_LEFT = "driver = 'ws2812-spi'\nheight = 32\n" + "".join(
+    f"[[display.panels]]\nx = {x}\ny = {y}\nwidth = 16\nheight = 16\nserpentine = true\n"
+    for x, y in [(0, 16), (16, 16), (16, 0), (0, 0)]
+)
+
+
+def test_the_chain_is_drawn_with_its_arrows_and_feeds():
+    sheet = sheet_for(U_FROM_THE_BOTTOM_LEFT)
+    text = as_text(sheet)
+    assert "\n  [4]<-[3]\n        ^\n  [1]->[2]\n" in text
+    assert "1: 16x16, data in at its top left, snaking in rows" in text
+    assert "Feed 5 V and ground at each panel." in text
+    page = ElementTree.fromstring(as_svg(sheet))
+    feeds = [(float(dot.get("cx")), float(dot.get("cy"))) for dot in page.findall("{*}circle")]
+    links = [path.get("d") for path in page.findall("{*}path") if path.get("stroke-dasharray")]
+    tips = [tuple(map(float, link.split("L")[1].split())) for link in links]
+    assert all(dist(tip, feed) < 10 for tip, feed in zip(tips, feeds[1:], strict=True))
+    (x1, y1), (x2, y2), (x3, y3), (x4, y4) = feeds
+    assert x1 == x4 < x2 == x3
+    assert y3 == y4 < y1 == y2
+
+
+def test_blocks_are_drawn_in_the_order_of_their_chain():
+    assert "\n  [4]<-[3]<-[2]<-[1]\nFeed 5 V and ground at number 1.\n" in as_text(
+        sheet_for("reverse_order = true")
+    )
+    assert "at number 1, number 9." in as_text(sheet_for("width = 64\nheight = 16"))
+    assert sheet_for("width = 8").chain is None
+
+
+def test_hub75_names_its_bonnet_and_leaves_the_buttons_their_pins():
+    sheet = sheet_for(
+        "driver = 'hub75'\nwidth = 128\nheight = 32\ntiles = [2, 1]", "[buttons]\nstart_pin = 25"
+    )
+    assert len({wire.pin for wire in sheet.wires}) == len(sheet.wires) == 17
+    assert "2 HUB75 64x32, with leads" in sheet.parts
+    assert "[1]->[2]" in as_text(sheet)
+
+
+def test_each_kind_of_button_has_its_wires_and_parts():
+    kinds = "peg_pins = [5, 6, 13]\nstart_wiring = 'active-high'\npeg_wiring = 'normally-closed'"
+    sheet = sheet_for("", f"[buttons]\n{kinds}")
+    wires = {wire.name: wire.goes_to for wire in sheet.wires}
+    assert (wires["GPIO17"], wires["3V3"]) == ("start sensor OUT", "sensor VCC")
+    assert wires["GPIO5"] == "peg A button, NC contact"
+    assert "3 x button or switch with a normally closed contact" in sheet.parts
+    assert "COM and NO" not in sheet.notes["Buttons"]
+
+
+def test_usb_buttons_and_a_network_panel_leave_the_header_bare():
+    usb = "[buttons]\ndevice = '/dev/input/event0'\nstart_key = 'KEY_SPACE'"
+    text = as_text(sheet_for("driver = 'ddp'\nhost = 'wled.local'", usb))
+    assert all(words in text for words in ("Nothing is on", "KEY_SPACE", "USB encoder", "65000"))
+    assert "jumper" not in text
 
 
 def test_the_picture_in_the_manual_is_current():
