@@ -121,6 +121,16 @@ def test_a_spare_becomes_the_same_exhibit(old, spare, archive):
     assert files_in(spare.folder) == restored
 
 
+def test_a_led_map_travels_and_is_checked(old, spare, tmp_path):
+    old.config.write_text("[display]\ndriver = 'apa102'\nledmap = 'wall.json'")
+    old.config.with_name("wall.json").write_text(json.dumps({"map": list(range(255, -1, -1))}))
+    old("backup", "--out", archive := tmp_path / "a.zip")
+    assert spare("restore", archive).exit_code == 0
+    assert spare.settings.display.led_map.entries[0] == 255
+    archive.write_bytes(write_archive(read_archive(archive.read_bytes()) | {"ledmap.json": b"{"}))
+    assert "display.ledmap" in spare("restore", archive).stderr
+
+
 def test_what_is_replaced_is_kept_each_time(spare, archive):
     spare.furnish(SETTINGS + "# the spare's", token="another", discs="2", starts=1)
     journal = spare.state / "stats.sqlite3-journal"

@@ -115,6 +115,27 @@ def test_what_the_ws2812_drivers_need(pi):
     assert "ws2812-spi" in pi.only_fault("ws2812", ws2812)
 
 
+def test_what_hub75_needs(pi, monkeypatch):
+    hub75 = "display.driver = 'hub75'\ndisplay.height = 16\nbuttons.start_pin = 25"
+    assert '"ddp"' in pi.only_fault("hub75", hub75)
+    pi.put("proc/device-tree/model", "Raspberry Pi 5 Model B")
+    assert "no /dev/pio0" in pi.only_fault("hub75", hub75)
+    pi.put("dev/pio0", mode=0o600)
+    assert "may not open /dev/pio0" in pi.only_fault("hub75", hub75)
+    pi.put("dev/pio0")
+    assert pi.faults(hub75) == {}
+    assert "DeviceAllow=/dev/pio0" in pi.only_fault("service", hub75, installed="")
+    monkeypatch.setattr(probe, "has_module", lambda name: False)
+    assert "Piomatter" in pi.only_fault("hub75", hub75)
+
+
+def test_ddp_needs_no_spi_and_says_what_cannot_be_known(pi):
+    (pi.root / "dev/spidev0.0").unlink()
+    ddp = "display.driver = 'ddp'\ndisplay.host = 'wled.local'"
+    assert pi.faults(ddp) == {}
+    assert "UDP gets no answer" in pi.faults(ddp, "note")["ddp"]
+
+
 def test_a_gpio_chip_forbidden_and_absent(pi):
     pi.put("dev/gpiochip0", "pinctrl-bcm2711", mode=0o640)
     assert "adduser hanoi-pi gpio" in pi.only_fault("gpio-chip")

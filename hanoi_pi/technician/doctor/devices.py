@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from hanoi_pi.hardware import probe
+from hanoi_pi.hardware.driver import Needs
 from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
@@ -74,6 +75,8 @@ def check_driver(pi: Pi) -> Iterator[Finding]:
         yield _usable(pi, check, node, group) if pi.path(node).exists() else missing
     if needs.note:
         yield note(check, needs.note)
+    elif needs == Needs():  # with nothing to look at, say what cannot be known
+        yield from (note(check, remark.removeprefix("Note: ")) for remark in driver.remarks())
 
 
 def check_serial_ports(pi: Pi) -> Iterator[Finding]:

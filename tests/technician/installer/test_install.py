@@ -9,6 +9,7 @@ from hanoi_pi.technician.installer import release
 from hanoi_pi.technician.installer.machine import BadRequest, InstallError
 
 DROP_IN = "etc/systemd/system/hanoi-pi.service.d/10-install.conf"
+RULES = "etc/udev/rules.d/99-hanoi-pi.rules"
 WS2812 = "[display]\ndriver = 'ws2812'\n"
 LARGE_WS2812_SPI = "[display]\ndriver = 'ws2812-spi'\nheight = 32\n"
 
@@ -167,6 +168,20 @@ def test_ws2812_gets_root_and_its_library_and_loses_them_with_the_driver(pi):
     pi.install("")
     assert DROP_IN not in pi.files()
     assert "audio=off" not in (pi.boot / "config.txt").read_text()
+
+
+def test_hub75_gets_its_library_its_rule_and_its_device_and_no_root(pi):
+    before = pi.files()
+    pi.install("display.driver = 'hub75'\ndisplay.height = 16\nbuttons.start_pin = 25")
+    files = pi.files()
+    assert "Piomatter" in pi.commands.matching("pip install")[1]
+    assert files[RULES] == b'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"\n'
+    assert b"DeviceAllow=/dev/pio0 rw" in files[DROP_IN]
+    assert b"root" not in files[DROP_IN]
+    assert pi.commands.matching("udevadm trigger")
+    pi.install("display.driver = 'ddp'\ndisplay.host = 'wled.local'")
+    assert not {RULES, DROP_IN} & pi.files().keys()
+    assert pi.files()["boot/firmware/config.txt"] == before["boot/firmware/config.txt"]
 
 
 def test_it_says_that_a_driver_cannot_work_on_this_pi(pi):
