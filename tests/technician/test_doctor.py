@@ -11,6 +11,7 @@ if os.name != "posix":
     pytest.skip("doctor is POSIX-only", allow_module_level=True)
 
 from hanoi_pi.config.reading import parse_settings
+from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.hardware import probe, real_wires
 from hanoi_pi.technician.doctor import board, examine
 from hanoi_pi.technician.doctor.pi import Account, Pi, service_account
@@ -325,3 +326,10 @@ def test_without_evdev_only_usb_buttons_are_at_fault(pi, monkeypatch):
     pi.put("dev/input/by-id/usb-Arcade-event-joystick")
     assert "python3-evdev" in pi.faults(kind="note")["keys"]
     assert "evdev module is missing" in pi.only_fault("keys", USB("KEY_SPACE"))
+
+
+def test_the_manual_explains_every_fault_code():
+    manual = (Path(__file__).parents[2] / "docs/troubleshooting.md").read_text(encoding="utf-8")
+    table = manual.partition("## Fault codes")[2].partition("\n## ")[0]
+    first_cells = " ".join(row.split("|")[1] for row in table.splitlines() if row.startswith("|"))
+    assert [code for code in FaultCode if f"`{code}`" not in first_cells] == []
