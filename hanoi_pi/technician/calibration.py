@@ -170,7 +170,7 @@ class Survey:
         return self._ask(Question(text, answers, self._display, pattern, columns))
 
     def _notched(self, link: int) -> range:
-        """A panel but for its first two LEDs. Of a large one, whole lines, whichever way they run."""
+        """All but its first two LEDs. Of a large panel, whole lines, whichever way they run."""
         step = lcm(*self._size)
         return range(link * self._leds, (link + 1) * self._leds)[
             2 : max(1, MOST_LIT // step) * step
