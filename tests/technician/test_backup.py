@@ -275,6 +275,23 @@ def test_the_service_is_stopped_meanwhile_and_can_read_its_token(spare, archive,
     assert spare.settings.web.token_file.stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root gives files away")
+def test_under_sudo_each_file_goes_to_whoever_needs_it(old, spare, tmp_path, monkeypatch):
+    def owners(path):
+        return path.stat().st_uid, path.stat().st_gid
+
+    monkeypatch.setenv("SUDO_UID", "1000")
+    monkeypatch.setenv("SUDO_GID", "1001")
+    old("backup", "--out", archive := tmp_path / "a.zip")
+    assert owners(archive) == (1000, 1001)
+    spare.state.mkdir()
+    os.chown(spare.state, 900, 901)
+    monkeypatch.setattr(restore, "SERVICE_STATE", spare.state)
+    spare("restore", archive)
+    assert owners(spare.state / "stats.sqlite3") == owners(spare.state / "staff.json") == (900, 901)
+    assert owners(spare.settings.web.token_file) == (0, 901)
+
+
 MANIFEST = {"backup.json": json.dumps({"format": 1, "files": ["hanoi-pi.toml"]})}
 
 
