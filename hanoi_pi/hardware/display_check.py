@@ -137,9 +137,9 @@ def _power(driver: Driver, pictures: list[Image]) -> Iterator[str]:
     if not light.ceiling:
         line = "Warning: display.max_current_ma is too low to light the discs; the panel goes dark."
     elif light.ceiling < 1:
-        line = "Note: the current limit holds brightness under 1%."
+        line = "Note: the current limit allows a brightness of under 1%."
     else:
-        line = f"Note: the current limit holds brightness to about {light.ceiling:.0f}%."
+        line = f"Note: the current limit allows a brightness of about {light.ceiling:.0f}%."
     if needed > driver.current_limit_ma:
         line += (
             f" Brightness {brightness or 100}% needs display.max_current_ma = "

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from hanoi_pi.hardware.hookup import Hookup
     from hanoi_pi.hardware.settings import DisplaySettings
 
-DEFAULT_HEADROOM_MA = 600
 Conflict = tuple[str, tuple[str, ...]]
 """A message; then the key to change first, and the others on which the conflict rests."""
 
@@ -91,8 +90,13 @@ class Driver:
         return self.leds
 
     @property
+    def headroom_ma(self) -> int:
+        """What the default limit allows beyond the dark panel's current."""
+        return 600
+
+    @property
     def current_limit_ma(self) -> int:
-        return self.display.max_current_ma or self.dark_ma + DEFAULT_HEADROOM_MA
+        return self.display.max_current_ma or self.dark_ma + self.headroom_ma
 
     def light(self, level: int) -> float:
         """The share of its full light, and so of its current, that an LED gives for a level."""

@@ -122,7 +122,8 @@ class DisplaySettings:
     """Colour panels: the order of the colours on the wire. Default: the driver's. Four
     letters suit RGBW LEDs on `ws2812`, `ws2812-spi` and `ddp`."""
     max_current_ma: Annotated[int, Interval(ge=1, le=1_000_000)] | None = None
-    """Colour panels: no frame draws more. Default: what the dark panel draws, plus 600."""
+    """Colour panels: no frame draws more. Default: what the dark panel draws, plus 600; on
+    `ddp`, plus half a milliamp an LED if that is more."""
     gamma: Annotated[float, Interval(ge=1, le=3)] = 2.2
     """Colour panels: set 1 where the panel's controller corrects gamma itself."""
     spi_bus: Annotated[int, Interval(ge=0, le=6)] = 0

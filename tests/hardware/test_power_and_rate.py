@@ -4,7 +4,9 @@ import re
 from itertools import pairwise
 
 import pytest
+from PIL import Image
 
+from hanoi_pi.cli.group import commands
 from hanoi_pi.config.summary import summarise
 from tests.support.rig import Rig, settings_from
 
@@ -21,21 +23,20 @@ def test_a_limit_that_lights_nothing_is_foretold_and_is_a_fault_until_it_is_rais
     rig = Rig(STARVED)
     rig.wait(5)
     assert (rig.faults, "#" in rig.look()) == (["power"], False)
-    raised = settings_from(STARVED.replace("512", "900"))
-    rig.screen.configure(raised.display, rig.screen._look)
+    rig.reload(STARVED.replace("512", "900"))
     rig.wait(0.1)
     assert (rig.faults, "#" in rig.look()) == ([], True)
 
 
 def test_check_names_the_brightness_that_the_limit_allows_and_the_limit_that_lifts_it():
     text = said(LARGE + "brightness = 100")
-    allowed = int(re.search(r"holds brightness to about (\d+)%", text)[1])
+    allowed = int(re.search(r"allows a brightness of about (\d+)%", text)[1])
     needed = re.search(r"needs display.(max_current_ma = \d+)", text)[1]
     held, lifted = Rig(LARGE + "brightness = 100"), Rig(f"{LARGE}brightness = 100\n{needed}")
     assert allowed < 50
     assert max(held.wires.panel.chips.levels()) == pytest.approx(2.55 * allowed, rel=0.5)
     assert max(lifted.wires.panel.chips.levels()) > 200
-    assert "limit holds" not in said(f"{LARGE}brightness = 100\n{needed}")
+    assert "limit allows" not in said(f"{LARGE}brightness = 100\n{needed}")
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,18 @@ def test_check_gives_the_frame_rate_and_the_emulator_keeps_to_it(settings, rate)
     rig.wait(4)
     gaps = [after[0] - before[0] for before, after in pairwise(film[1:])]
     assert min(gaps) == pytest.approx(1 / rate, rel=0.01)
+
+
+def test_a_recording_keeps_to_it_too(tmp_path):
+    out, flags = tmp_path / "slow.gif", ["--set=display.driver=adalight", "--set=display.height=16"]
+    commands(["record", *flags, "--script", "start 3", "--out", str(out)], standalone_mode=False)
+    with Image.open(out) as film:
+        assert 12 <= film.n_frames <= 3 * 6.6 + 4  # the limiter may add one a second
+
+
+def test_the_largest_wall_is_lit_under_the_default_limit():
+    rig = Rig("display = {driver = 'ddp', width = 256, height = 256}")
+    assert (rig.faults, any(rig.wires.panel.chips.levels())) == ([], True)
 
 
 def test_a_quick_link_is_said_to_be_quick():

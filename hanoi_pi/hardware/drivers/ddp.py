@@ -54,6 +54,11 @@ class Ddp(Driver):
         parse_host(host := host.removesuffix("/"))
         return {"host": host}
 
+    @property
+    def headroom_ma(self) -> int:
+        """A fixed allowance would leave a large wall dark."""
+        return max(super().headroom_ma, self.leds // 2)
+
     def conflicts(self, emulated: bool) -> Iterator[Conflict]:
         if self.display.host:
             try:
