@@ -26,52 +26,80 @@ def percentile_99(values: list[float]) -> float:
 
 
 def latency(quick: bool) -> Iterator[Row]:
-    ours, theirs = (processes.latencies(each, 100 if quick else 300) for each in (STILL, BASELINE))
+    ours, theirs = (processes.latencies(each, 30 if quick else 100) for each in (STILL, BASELINE))
     for name, measure, target in (("median", median, 0.01), ("99%", percentile_99, 0.02)):
         figure = measure(ours)
         yield f"edge to bus, {name}", ms(figure), ms(measure(theirs)), ms(target), figure <= target
 
 
 def pace(quick: bool) -> Iterator[Row]:
-    seconds = 30 if quick else 600
-    late = processes.lateness(seconds)
-    worst, tenth = percentile_99(late), len(late) // 10
-    drift = median(late[-tenth:]) - median(late[:tenth])
-    yield (
-        f"lateness of {len(late)} frames at 60 a second, 99%",
+    seconds = 10 if quick else 60
+    strip = processes.pace(seconds, on_wall=False)
+    yield _lateness("32x8", strip)
+    drift = strip.drift
+    yield f"drift over {seconds} s", f"{drift * 1000:+.2f} ms", "", "none", abs(drift) < 0.001
+
+
+def wall(quick: bool) -> Iterator[Row]:
+    name, ours = "128x64 over DDP", processes.pace(10 if quick else 30, on_wall=True)
+    rate, memory = ours.in_flight, ours.resident_mib
+    yield f"{name}, frames a second in flight", f"{rate:.0f}", "", "60", round(rate) >= 60
+    yield _lateness(name, ours)
+    yield f"{name}, memory", f"{memory:.1f} MiB", "", "60 MiB", memory <= 60
+    yield f"{name}, CPU in a show", f"{ours.cpu_share:.1%}", "", "", True
+
+
+def _lateness(name: str, pace: processes.Pace) -> Row:
+    worst = percentile_99(pace.late)
+    return (
+        f"{name}, lateness of {len(pace.late)} frames, 99%",
         ms(worst),
         "",
         "4 ms",
         worst <= 0.004,
     )
-    yield f"drift over {seconds} s", f"{drift * 1000:+.2f} ms", "", "none", abs(drift) < 0.001
 
 
 def frame_cost(quick: bool) -> Iterator[Row]:
+    # A fast link, which drops no frames, and a supply that leaves the limiter some work.
+    ample = {"spi_hz": 32_000_000, "max_current_ma": 33_000}
     panels = {
         "32x8 MAX7219": (DisplaySettings(), 1 / 2),
         "128x32 MAX7219": (DisplaySettings(width=128, height=32), 1 / 5),
-        "64x32 APA102": (DisplaySettings("apa102", 64, 32), 1 / 2),
+        "64x32 APA102": (DisplaySettings("apa102", 64, 32, **ample), 1 / 2),
+        "128x64 APA102, default theme": (DisplaySettings("apa102", 128, 64, **ample), 1 / 4),
     }
+    walls = (DisplaySettings("ddp", 128 * n, 64 * n, max_current_ma=33_000 * n * n) for n in (1, 2))
     rounds = [kind(panel) for panel, _ in panels.values() for kind in (frames.ours, frames.theirs)]
-    *costs, tall = frames.microseconds_a_frame([*rounds, frames.ours(DisplaySettings(), discs=64)])
+    rounds += [frames.ours(DisplaySettings(), discs=64), *map(frames.ours, walls)]
+    *costs, tall, small, large = frames.microseconds_a_frame(rounds, 2 if quick else 7)
     for (name, (_, share)), ours, theirs in zip(
         panels.items(), costs[::2], costs[1::2], strict=True
     ):
-        told = f"{ours:.0f} µs ({ours / theirs:.2f})"
-        yield (
-            f"CPU a frame, {name}",
-            told,
-            f"{theirs:.0f} µs",
-            f"{share:.2f}",
-            ours <= share * theirs,
-        )
-    for name, cost, most in (("128x32 against 32x8", costs[2], 4), ("64 discs against 4", tall, 2)):
-        yield f"cost, {name}", f"{cost / costs[0]:.2f}", "", str(most), cost <= most * costs[0]
+        told, holds = f"{ours:.0f} µs ({ours / theirs:.2f})", ours <= share * theirs
+        yield f"CPU a frame, {name}", told, f"{theirs:.0f} µs", f"{share:.2f}", holds
+    yield "CPU a frame, 128x64 DDP", f"{small:.0f} µs", "", "", True
+    for name, ratio, most in (
+        ("128x32 against 32x8", costs[2] / costs[0], 4),
+        ("64 discs against 4", tall / costs[0], 2),
+        ("256x128 against 128x64", large / small, 4.5),
+    ):
+        yield f"cost, {name}", f"{ratio:.2f}", "", str(most), ratio <= most
+
+
+def changes(quick: bool) -> Iterator[Row]:
+    for how, name, most in (
+        ("reload", "reload to changed bytes", 0.1),
+        ("SET", "`SET` to changed bytes", 0.1),
+        ("save", "save to changed picture in the emulator", 0.5),
+    ):
+        taken, dark = processes.change_seconds(how, 4 if quick else 12)
+        told = f"{ms(max(taken))}; {dark or 'no'} dark frames"
+        yield f"{name}, slowest", told, "", ms(most), max(taken) <= most and not dark
 
 
 def idle(quick: bool) -> Iterator[Row]:
-    seconds = 10 if quick else 30
+    seconds = 5 if quick else 10
     theirs = processes.cpu_share(BASELINE, seconds)
     for name, settings, command in (("still picture", STILL, "STATUS"), ("closed", "", "CLOSE")):
         ours = processes.cpu_share(settings, seconds, command)
@@ -80,9 +108,9 @@ def idle(quick: bool) -> Iterator[Row]:
 
 
 def start(quick: bool) -> Iterator[Row]:
-    ours, theirs = processes.start_seconds([INSTALLED, BASELINE], rounds=5 if quick else 11)
+    ours, theirs = processes.start_seconds([INSTALLED, BASELINE], rounds=3 if quick else 9)
     told = f"{ms(ours)} ({ours / theirs:.2f})"
-    yield "start to first frame", told, ms(theirs), "2.5", ours <= 2.5 * theirs
+    yield "start to first frame", told, ms(theirs), "2", ours <= 2 * theirs
 
 
 def memory(quick: bool) -> Iterator[Row]:
@@ -99,14 +127,15 @@ def memory(quick: bool) -> Iterator[Row]:
 
 
 MEASURES: dict[str, Callable[[bool], Iterator[Row]]] = {
-    measure.__name__: measure for measure in (latency, pace, frame_cost, idle, start, memory)
+    measure.__name__: measure
+    for measure in (latency, pace, wall, frame_cost, changes, idle, start, memory)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=MEASURES)
-    parser.add_argument("--quick", action="store_true", help="2 minutes in place of 15")
+    parser.add_argument("--quick", action="store_true", help="rougher, in a third of the time")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", DeprecationWarning)
     print(f"Python {platform.python_version()} on {platform.machine()}\n")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import SimpleNamespace
+from typing import Any
 
 from benchmarks.exhibit import baseline
 from hanoi_pi.exhibit.commands import Command, Verb
@@ -16,7 +17,6 @@ from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.scenes.canvas import Look
 
-ROUNDS = 15
 SHOW_SECONDS = 15
 BASELINE_FRAMES = 50
 
@@ -24,20 +24,29 @@ Round = Callable[[], int]
 """Draws some frames, and returns how many."""
 
 
-def _use_null_bus() -> None:
-    def nothing(*_: object) -> None:
-        pass
+class NullNetwork(Buses):
+    real_time = False  # so that all the work is on this thread
 
-    bus = partial(SimpleNamespace, open=nothing, writebytes=nothing, close=nothing)
+    def library(self, name: str) -> Any:
+        if name != "socket":
+            return super().library(name)
+        udp = SimpleNamespace(sendto=_nothing, settimeout=_nothing)
+        return SimpleNamespace(getaddrinfo=lambda *_: [(0, 0, 0, "", ())], socket=lambda *_: udp)
+
+
+def _nothing(*_: object) -> None:
+    pass
+
+
+def _use_null_bus() -> None:
+    bus = partial(SimpleNamespace, open=_nothing, writebytes=_nothing, close=_nothing)
     sys.modules["spidev"] = SimpleNamespace(SpiDev=bus)  # type: ignore[assignment]
 
 
 def ours(display: DisplaySettings, discs: int = 4) -> Round:
     """The frames of 15 moves, with the solver, the flash guard and the power limit."""
     _use_null_bus()
-    buses = Buses()
-    buses.real_time = False  # all on this thread
-    screen = Screen(display, Look(display.size, display.has_color), buses, print)
+    screen = Screen(display, Look(display.size, display.has_color), NullNetwork(), print)
     now = 0.0
 
     def show() -> int:
@@ -66,7 +75,7 @@ def theirs(display: DisplaySettings) -> Round:
     return redraw
 
 
-def microseconds_a_frame(contenders: Sequence[Round]) -> list[float]:
+def microseconds_a_frame(contenders: Sequence[Round], rounds: int) -> list[float]:
     """They take turns, and each keeps its best round."""
 
     def once(contender: Round) -> float:
@@ -74,5 +83,5 @@ def microseconds_a_frame(contenders: Sequence[Round]) -> list[float]:
         frames = contender()
         return (time.process_time() - began) / frames * 1e6
 
-    taken = [[once(contender) for contender in contenders] for _ in range(ROUNDS)]
+    taken = [[once(contender) for contender in contenders] for _ in range(rounds)]
     return [min(column) for column in zip(*taken, strict=True)]

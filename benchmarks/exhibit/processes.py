@@ -1,14 +1,17 @@
 """Measurements of whole processes, in real time."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -16,21 +19,23 @@ from urllib.request import ProxyHandler, build_opener
 
 from hanoi_pi.control.client import NotRunning, ask
 from hanoi_pi.exhibit.playback import REST_SHARE
-from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
 
 BASELINE = None
 STILL = "show.attract = 'still'\n"
+LONG_SHOW = "show.max_seconds = 86400\nshow.seconds_per_move = 1\n"
 UNSET = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "NOTIFY_SOCKET")
 
 
 class Subject:
-    def __init__(self, process: subprocess.Popen[str], socket_path: Path | None) -> None:
+    def __init__(
+        self, process: subprocess.Popen[str], config: Path, socket_path: Path | None
+    ) -> None:
         self.launched = time.monotonic()
-        self._process, self._socket = process, socket_path
+        self.process, self.config, self._socket = process, config, socket_path
 
     def probe(self, name: str) -> list[float]:
-        print(name, file=self._process.stdin, flush=True)
-        return [float(word) for word in next(self._process.stdout or iter(())).split()]
+        print(name, file=self.process.stdin, flush=True)
+        return [float(word) for word in next(self.process.stdout or iter(())).split()]
 
     def send(self, line: str) -> None:
         while self._socket:
@@ -42,24 +47,73 @@ class Subject:
                 return
 
 
+class Controller:
+    """A DDP receiver on loopback, which notes when each frame is complete."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.changes: list[float] = []
+        self.dark_frames = 0
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._socket.bind(("127.0.0.1", 0))
+        self.host = f"127.0.0.1:{self._socket.getsockname()[1]}"
+        self.close = self._socket.close
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def wall(self, more: str, discs: int = 5) -> str:
+        return (
+            f"{more}puzzle.discs = {discs}\n[display]\ndriver = 'ddp'\nhost = '{self.host}'\n"
+            "width = 128\nheight = 64\nmax_current_ma = 33000\n"
+        )
+
+    def _listen(self) -> None:
+        packets, former = [], b""
+        with suppress(OSError):
+            while packet := self._socket.recv(2048):
+                packets.append(packet[10:])
+                if packet[0] & 1:
+                    self.times.append(time.monotonic())
+                    frame, packets = b"".join(packets), []
+                    self.dark_frames += frame.count(0) == len(frame)
+                    if frame != former:
+                        self.changes.append(self.times[-1])
+                    former = frame
+
+
+@dataclass
+class Pace:
+    late: list[float]
+    """For each frame, the seconds from when it was due until it had all gone out."""
+    drift: float
+    in_flight: float
+    """Frames a second while a disc moves."""
+    resident_mib: float
+    cpu_share: float
+
+
 @contextmanager
-def running(settings: str | None) -> Iterator[Subject]:
+def running(settings: str | None, *command: str) -> Iterator[Subject]:
     """hanoi-pi with these settings, or the baseline; yields once it has settled."""
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "hanoi-pi.toml")
         config.write_text(settings or "")
-        arguments = ["baseline"] if settings is None else ["run", "--config", str(config)]
+        arguments = (
+            ["baseline"] if settings is None else [*(command or ["run"]), "--config", str(config)]
+        )
         environment = {name: value for name, value in os.environ.items() if name not in UNSET}
         with subprocess.Popen(
             [sys.executable, "-m", "benchmarks.exhibit.subject", *arguments],
             env=environment | {"RUNTIME_DIRECTORY": folder, "STATE_DIRECTORY": folder},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             text=True,
         ) as process:
             try:
                 subject = Subject(
-                    process, None if settings is None else Path(folder, "control.sock")
+                    process,
+                    config,
+                    None if settings is None or command else Path(folder, "control.sock"),
                 )
                 time.sleep(1)
                 subject.send("STATUS")
@@ -78,21 +132,64 @@ def latencies(settings: str | None, presses: int) -> list[float]:
     return taken
 
 
-def lateness(seconds: int) -> list[float]:
-    """How long after it was due each frame of a moving disc was on the bus, in order.
+def pace(seconds: int, on_wall: bool) -> Pace:
+    """Of a show at a move a second, on the default strip or on 128x64 over DDP."""
+    with closing(Controller()) as controller:
+        strip = f"{STILL}{LONG_SHOW}"
+        with running(controller.wall(strip, 10) if on_wall else strip) as subject:
+            subject.probe("watch")
+            (cpu,), asked = subject.probe("cpu"), time.monotonic()
+            subject.send("START 10")
+            time.sleep(seconds)
+            deadlines, cpu = subject.probe("deadlines"), subject.probe("cpu")[0] - cpu
+            time.sleep(1.1)
+            frames = controller.times[:] if on_wall else subject.probe("frames")
+            (resident,) = subject.probe("resident")
 
-    Frames are due 60 times a second through each flight, counted from the show's first frame.
-    """
-    with running(f"{STILL}puzzle.discs = 14\nshow.max_seconds = 86400") as subject:
-        asked = time.monotonic()
-        subject.send("START")
-        time.sleep(seconds + 0.5)
-        frames = subject.probe("frames")
-    a_flight = round((1 - REST_SHARE) * FRAMES_A_SECOND)
-    offsets = [REST_SHARE + frame / FRAMES_A_SECOND for frame in range(a_flight)]
-    # The show began after `asked`, so this errs on the late side.
-    dues = [asked + move + offset for move in range(seconds) for offset in offsets]
-    return [frames[bisect_left(frames, due)] - due for due in dues]
+    def out_after(moment: float) -> float:
+        return frames[bisect_left(frames, moment)]
+
+    dues, drawn = deadlines[::2], deadlines[1::2]
+    lifts = [asked + move + REST_SHARE for move in range(seconds)]
+    offsets, tenth = [out_after(lift) - lift for lift in lifts], max(1, seconds // 10)
+    flight = 1 - REST_SHARE
+    moving = sum(bisect_left(frames, lift + flight) - bisect_left(frames, lift) for lift in lifts)
+    return Pace(
+        [out_after(began) - due for due, began in zip(dues, drawn, strict=True)],
+        median(offsets[-tenth:]) - median(offsets[:tenth]),
+        moving / (seconds * flight),
+        resident,
+        cpu / seconds,
+    )
+
+
+def change_seconds(how: str, rounds: int) -> tuple[list[float], int]:
+    """From a "reload", a "SET" or a "save" to a changed frame on 128x64; and the dark frames."""
+    with closing(Controller()) as controller:
+        emulate = "emulate", "--no-open", "--listen=127.0.0.1:0", f"--panel=ddp://{controller.host}"
+        with running(controller.wall(STILL), *(emulate if how == "save" else ())) as subject:
+            while not controller.changes:
+                time.sleep(0.1)
+            time.sleep(1)
+            taken = []
+            for turn in range(rounds):
+                discs, before = 4 + turn % 2, len(controller.changes)
+                began = time.monotonic()
+                if how == "SET":
+                    subject.send(f"SET puzzle.discs {discs}")
+                else:
+                    # As editors do.
+                    (draft := subject.config.with_suffix(".new")).write_text(
+                        controller.wall(STILL, discs)
+                    )
+                    draft.replace(subject.config)
+                if how == "reload":
+                    subject.process.send_signal(signal.SIGHUP)
+                while len(controller.changes) == before and time.monotonic() < began + 5:
+                    time.sleep(0.02)
+                taken.append([*controller.changes, began + 5][before] - began)
+                time.sleep(0.45)
+            return taken, controller.dark_frames
 
 
 def cpu_share(settings: str | None, seconds: float, command: str = "STATUS") -> float:

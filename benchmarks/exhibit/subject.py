@@ -14,6 +14,7 @@ from types import SimpleNamespace
 LAST_ROW = 8
 
 frame_times = array("d")
+deadlines = array("d")
 first_lit: list[float] = []
 changed = threading.Event()
 rows: dict[int, list[int]] = {}
@@ -58,6 +59,21 @@ def press() -> list[float]:
     return [latency]
 
 
+def watch_deadlines() -> list[float]:
+    """From now on, notes when each frame was due and when its drawing began."""
+    from hanoi_pi.runtime.screen import Screen
+
+    update = Screen.update
+
+    def noting(screen: Screen, state: object, now: float) -> None:
+        if now >= screen.deadline > 0:
+            deadlines.extend((screen.deadline, now))
+        update(screen, state, now)
+
+    Screen.update = noting
+    return []
+
+
 def resident() -> list[float]:
     with open("/proc/self/status") as status:  # noqa: PTH123 (pathlib would weigh on the baseline)
         return [next(int(line.split()[1]) for line in status if "VmRSS" in line) / 1024]
@@ -68,16 +84,20 @@ def answer() -> None:
         b"press": press,
         b"first": lambda: first_lit,
         b"frames": lambda: frame_times,
+        b"watch": watch_deadlines,
+        b"deadlines": lambda: deadlines[:],
         b"cpu": lambda: [time.process_time()],
         b"resident": resident,
     }
     for line in os.fdopen(0, "rb", buffering=0):
-        print(*probes[line.strip()](), flush=True)
+        print(*probes[line.strip()](), file=answers, flush=True)
 
 
 if __name__ == "__main__":
     sys.modules["spidev"] = SimpleNamespace(SpiDev=SpiDev)  # type: ignore[assignment]
     os.environ["GPIOZERO_PIN_FACTORY"] = "mock"
+    # The program's own output must not be taken for an answer.
+    answers, sys.stdout = sys.stdout, sys.stderr
     threading.Thread(target=answer, daemon=True).start()
     if sys.argv[1] == "baseline":
         from benchmarks.exhibit.baseline import main
