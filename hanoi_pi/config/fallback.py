@@ -20,7 +20,8 @@ from hanoi_pi.scenes.canvas import Look
 LAST_GOOD_NAME = "last-good.toml"
 FORMER_GOOD_NAME = "former-good.toml"
 LONGEST_CAUSE = 1000
-FILE_KEYS = {"show.title_font", "display.ledmap"}
+# Each names a file or a plug-in, which can go missing while the settings stay as they were.
+DISPENSABLE = {"show.title_font", "show.theme", "display.ledmap"}
 
 log = logging.getLogger("hanoi_pi")
 
@@ -31,7 +32,7 @@ class Usable(NamedTuple):
     error: SettingsError | None = None
     fault: Fault | None = None
     written: Settings | None = None
-    """The settings as the file has them, unless it has a mistake that is not in a named file."""
+    """The settings as the file has them, unless the whole of it was given up."""
 
 
 @dataclass
@@ -73,7 +74,7 @@ class Fallback:
         before = self._before(file)
         if no_token and before and before.web.listen and not _token_trouble(before.web):
             settings, problems = replace(settings, web=before.web), [*problems, no_token]
-        usable = self._without_files(read._replace(settings=settings), before)
+        usable = self._salvaged(read._replace(settings=settings), before)
         if usable and usable.look:
             settings, look, in_use = usable.settings, usable.look, "the rest of the file"
         else:
@@ -84,7 +85,7 @@ class Fallback:
         if not problems:  # the page itself reports a token that it never had
             return Usable(settings, look, written=written)
         error = SettingsError(str(file or places.SETTINGS_NAME), problems)
-        return Usable(settings, look, error, _fault(error, in_use), written)
+        return Usable(settings, look, error, _fault(error, in_use, self.emulated), written)
 
     def _before(self, file: Path | None) -> Settings | None:
         if self._running:
@@ -93,20 +94,21 @@ class Fallback:
             return None
         # Read as if it stood where the original does, for the sake of relative paths.
         kept = examine(data, file or places.SETTINGS_FOLDERS[0] / "-", self.emulated, ())
-        usable = self._without_files(kept, None)
+        usable = self._salvaged(kept, None)
         return usable.settings if usable else None
 
-    def _without_files(self, read: Checked, before: Settings | None) -> Checked | None:
-        """The settings less the named files that fail. None if more than those is wrong."""
+    def _salvaged(self, read: Checked, before: Settings | None) -> Checked | None:
+        """The settings less the dispensable keys that fail. None if more than those is wrong."""
         if not read.problems:
             return read
-        if not {problem.key for problem in read.problems} <= FILE_KEYS:
+        if not {problem.key for problem in read.problems} <= DISPENSABLE:
             return None
         key = read.problems[0].setting
         for settings in _substitutes(read.settings, key, before):
             tried = check(settings, self.emulated)
-            if {each.key for each in tried.problems} < {each.key for each in read.problems}:
-                return self._without_files(tried, before)
+            mended = all(each.key != key for each in tried.problems)
+            if mended and (usable := self._salvaged(tried, before)):
+                return usable
         return None
 
     def _last_good(self) -> bytes:
@@ -126,18 +128,16 @@ class Fallback:
                 log.warning("Cannot keep a copy of the settings in %s: %s", self.state, error)
 
 
-def _substitutes(
-    settings: Settings, key: str | None, before: Settings | None
-) -> Iterator[Settings]:
-    """What may stand in for a named file that fails, the least loss first."""
+def _substitutes(settings: Settings, key: str, before: Settings | None) -> Iterator[Settings]:
+    """What may stand in for a key that fails, the least loss first."""
     if key == "display.ledmap":
         if before and key in before.named_files:
             yield replace(settings, display=before.display)  # it still holds the map that it read
         yield settings.changed({key: None})
         return
-    if before and before.show.title_font:
-        yield settings.changed({"show.title_font": before.show.title_font})
-    yield (plain := settings.changed({"show.title_font": None}))
+    if before:
+        yield settings.changed({key: before.value(key)})
+    yield (plain := settings.changed({key: Settings().value(key)}))
     yield (untitled := plain.changed({"show.title": ""}))
     yield replace(untitled, words={})
 
@@ -151,11 +151,13 @@ def _token_trouble(web: WebSettings) -> Problem | None:
     return None
 
 
-def _fault(error: SettingsError, in_use: str) -> Fault:
+def _fault(error: SettingsError, in_use: str, emulated: bool) -> Fault:
     cause = " ".join(str(error).split())[:LONGEST_CAUSE]
-    return Fault(
-        FaultCode.SETTINGS,
-        f"The settings are broken (E1), so the exhibit runs on {in_use}. {cause}",
+    message = f"The settings are broken (E1), so the exhibit runs on {in_use}. {cause}"
+    remedy = (
         "Correct the file (`hanoi-pi check` lists every mistake), then restart the Pi or run "
-        "`sudo systemctl reload hanoi-pi`.",
+        "`sudo systemctl reload hanoi-pi`."
+    )
+    return Fault(
+        FaultCode.SETTINGS, message, "Correct the file and save it." if emulated else remedy
     )

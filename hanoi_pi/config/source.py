@@ -171,4 +171,4 @@ def _in_file(settings: Settings, key: str) -> Any:
 
 
 def _look_alike(one: Settings, other: Settings) -> bool:
-    return all(one.value(key) == other.value(key) for key in LOOK_KEYS if key in STAFF_KEYS)
+    return all(one.value(key) == other.value(key) for key in LOOK_KEYS)

@@ -8,24 +8,21 @@ from hanoi_pi.config.reading import read_key
 from hanoi_pi.config.settings import KEYS, Settings
 from hanoi_pi.config.values import choices_of, typed
 from hanoi_pi.exhibit.hours import WEEKDAYS
+from hanoi_pi.scenes import themes
 
 LOOK_KEYS = ("show.theme", "show.language", "show.title")
 WEEK_KEYS = tuple(f"hours.{day}" for day in WEEKDAYS)
-STAFF_KEYS = tuple(
-    key
-    for key in (
-        "puzzle.discs",
-        "show.seconds_per_move",
-        "display.brightness",
-        "show.attract",
-        *LOOK_KEYS,
-        "hours.daily",
-        *WEEK_KEYS,
-        "hours.closed_dates",
-    )
-    if key.split(".")[1] in KEYS[key.split(".")[0]]
+STAFF_KEYS = (
+    "puzzle.discs",
+    "show.seconds_per_move",
+    "display.brightness",
+    "show.attract",
+    *LOOK_KEYS,
+    "hours.daily",
+    *WEEK_KEYS,
+    "hours.closed_dates",
 )
-MOST_CLOSED_DATES = 1000
+LONGEST_LIST = 1000
 
 
 class Change(NamedTuple):
@@ -43,8 +40,8 @@ def staff_values(settings: Settings) -> dict[str, Any]:
 
 
 def staff_choices() -> dict[str, list[str]]:
-    choices = {key: list(choices_of(_type_of(key))) for key in STAFF_KEYS}
-    return {key: names for key, names in choices.items() if names}
+    choices = {key: list(choices_of(_type_of(key))) for key in ("show.attract", "show.language")}
+    return choices | {"show.theme": list(themes.names())}
 
 
 def plain(value: Any) -> Any:
@@ -81,8 +78,8 @@ def with_changes(settings: Settings, values: Mapping[str, Any]) -> Settings:
 
 
 def _read(key: str, value: Any) -> Any:
-    if isinstance(value, list) and len(value) > MOST_CLOSED_DATES:
-        raise ValueError(f"a list may have at most {MOST_CLOSED_DATES} entries.")
+    if isinstance(value, list) and len(value) > LONGEST_LIST:
+        raise ValueError(f"a list may have at most {LONGEST_LIST} entries.")
     return read_key(key, value, _type_of(key))
 
 

@@ -282,3 +282,15 @@ def test_a_range_without_its_quotes_is_told_so():
 def test_a_path_on_the_command_line_starts_from_the_working_folder(tmp_path):
     settings = parse_settings(b"", tmp_path / "a.toml", overrides=["stats.path=s.db"])
     assert settings.stats.path == Path.cwd() / "s.db"
+
+
+def test_one_value_or_a_list():
+    one, two = (settings_from(f"show.language = {each}").show for each in ("JA", '["ja", "EN"]'))
+    assert (one.language, two.language) == ("ja", ("ja", "en"))
+    assert "or a list of them" in complaint("show.language = []")
+
+
+def test_words_are_read_by_language_and_told_with_their_line():
+    assert settings_from("[words.EN]\nPress = GO").words == {"en": {"press": "GO"}}
+    assert "line 3: words.en.pres: no such message" in complaint("[words.en]\n\npres = 'GO'")
+    assert "line 2: words.press: words stand under" in complaint("[words]\npress = 'GO'")

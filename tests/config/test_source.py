@@ -151,3 +151,17 @@ def test_a_missing_led_map_costs_only_the_map_and_only_after_a_restart(site):
     assert (reloaded.settings.buttons.start_pin, reloaded.problems[0].key) == (5, "display.ledmap")
     restarted = site.start().settings.display
     assert (restarted.driver, restarted.ledmap) == ("adalight", None)
+
+
+def test_a_theme_and_a_font_that_have_both_gone_cost_only_themselves(site):
+    loaded = site.start(TITLED.replace("f.ttf", "g.ttf") + 'theme = "uninstalled"')
+    show = loaded.settings.show
+    assert (show.title, show.title_font, show.theme) == ("Hanoi", None, "glow")
+    assert loaded.settings.display.driver == "adalight"
+
+
+def test_the_emulator_gives_no_advice_for_a_pi():
+    source = SettingsSource(None, emulated=True, text="")
+    source.load()
+    source.text = "nonsense"
+    assert source.load().fault.remedy == "Correct the file and save it."

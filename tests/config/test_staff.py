@@ -53,6 +53,9 @@ def museum(tmp_path):
         ("show.attract", "Demo", "demo"),
         ("show.language", '"ja"', "ja"),
         ("show.title", "Towers, 1883", "Towers, 1883"),
+        ("show.language", "ja, en", ["ja", "en"]),
+        ("show.theme", "flat", "flat"),
+        ("show.title", '["Hanoi", "Tour"]', ["Hanoi", "Tour"]),
         ("show.title", "1883", "1883"),
         ("show.title", "'Tis Hanoi", "'Tis Hanoi"),
         ("hours.daily", "9am-noon, 13-17", "09:00-12:00, 13:00-17:00"),
@@ -224,4 +227,5 @@ def test_a_delayed_change_is_written_with_no_further_call(tmp_path, monkeypatch)
 
 def test_the_choices_for_the_page():
     assert staff_choices()["show.attract"] == ["invite", "still", "demo", "legend"]
+    assert {"glow", "flat"} <= set(staff_choices()["show.theme"])
     assert {"en", "ja"} <= set(staff_choices()["show.language"])
