@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import MISSING, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from hanoi_pi.config import places
 from hanoi_pi.config.conflicts import Checked, check
@@ -14,6 +14,7 @@ from hanoi_pi.config.syntax import parse
 from hanoi_pi.config.values import listed_table, read_value, typed, written
 from hanoi_pi.files import FileError, decode, read_file
 from hanoi_pi.hardware.drivers import driver_class
+from hanoi_pi.scenes import themes
 
 ALIASES = {"buttons.pegs": "buttons.peg_pins"}
 
@@ -199,6 +200,9 @@ def read_key(name: str, value: Any, annotation: Any) -> Any:
     """Raises ValueError with a message for the person who wrote the value."""
     if name == "display.brightness":
         _refuse_fraction(value)
+    if name == "show.theme" and value not in tuple(themes.BUILT_IN):
+        # Plug-ins add to the choices, and looking for those is slow.
+        annotation = Literal[tuple(themes.names())]
     return read_value(value, annotation)
 
 

@@ -292,5 +292,7 @@ def test_one_value_or_a_list():
 
 def test_words_are_read_by_language_and_told_with_their_line():
     assert settings_from("[words.EN]\nPress = GO").words == {"en": {"press": "GO"}}
-    assert "line 3: words.en.pres: no such message" in complaint("[words.en]\n\npres = 'GO'")
+    assert "line 3: words.en.pres: there is no such message" in complaint(
+        "[words.en]\n\npres = 'GO'"
+    )
     assert "line 2: words.press: words stand under" in complaint("[words]\npress = 'GO'")

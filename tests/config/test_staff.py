@@ -54,7 +54,7 @@ def museum(tmp_path):
         ("show.language", '"ja"', "ja"),
         ("show.title", "Towers, 1883", "Towers, 1883"),
         ("show.language", "ja, en", ["ja", "en"]),
-        ("show.theme", "flat", "flat"),
+        ("show.theme", "Ｆlat", "flat"),
         ("show.title", '["Hanoi", "Tour"]', ["Hanoi", "Tour"]),
         ("show.title", "1883", "1883"),
         ("show.title", "'Tis Hanoi", "'Tis Hanoi"),
