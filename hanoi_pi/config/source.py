@@ -80,8 +80,7 @@ class SettingsSource:
         values = {
             key: stored.values[key]
             for key in STAFF_KEYS
-            if key in stored.values
-            and not (base.written and _in_file(base.written, key) != stored.in_file.get(key))
+            if key in stored.values and not self._edited(key, stored.in_file.get(key))
         }
         fitting = self._fitting(values)
         # Under a broken file, a change that does not fit is only laid aside.
@@ -116,6 +115,14 @@ class SettingsSource:
 
     def close(self) -> None:
         self._store.flush()
+
+    def _edited(self, key: str, before: Any) -> bool:
+        """A value that cannot be read is not yet an edit."""
+        written, is_read = (
+            self._base.written,
+            all(each.key != key for each in self._loaded.problems),
+        )
+        return written is not None and is_read and _in_file(written, key) != before
 
     def _value(self, key: str, values: Mapping[str, Any]) -> Any:
         return staff_values(with_changes(self._base.settings, values))[key]

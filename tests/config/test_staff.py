@@ -121,6 +121,12 @@ def test_a_broken_file_is_no_edit(museum):
     assert museum.reload("puzzle.discs = 3").settings.puzzle.discs == 5
 
 
+def test_a_theme_that_cannot_be_found_is_no_edit(museum):
+    museum.reload("show.theme = 'flat'")
+    museum.set("show.theme", "wood")
+    assert museum.start("show.theme = 'uninstalled'").settings.show.theme == "wood"
+
+
 def test_a_change_that_no_longer_fits_the_file_gives_way_alone(museum):
     museum.source.change({"puzzle.discs": "9", "show.attract": "demo"})
     loaded = museum.start("puzzle.discs = 3\nshow.grow_to = 6")
