@@ -8,18 +8,17 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
+from hanoi_pi.app.keeper import Keeper, Update
 from hanoi_pi.app.process import Worker
-from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.config.source import Loaded, SettingsSource
-from hanoi_pi.config.times import parse_moment
+from hanoi_pi.config.source import Loaded
 from hanoi_pi.control.remote import Setup
-from hanoi_pi.exhibit.commands import Cause, Command, CommandError, Verb, refusal
-from hanoi_pi.exhibit.events import Health, NewSettings
+from hanoi_pi.exhibit.commands import Cause, Command, Verb, refusal
+from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
+from hanoi_pi.exhibit.state import Mode
 from hanoi_pi.hardware.interfaces import Wires
-from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.loop import Inbox, Loop, Parts, Request
@@ -28,32 +27,26 @@ from hanoi_pi.runtime.reporter import Notifier, Reporter
 from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.statistics.recorder import Recorder
 
-MOST_WAITING_CHANGES = 64
+MOST_WAITING_COMMANDS = 64
 
 
 class Exhibit(ExitStack):
     """Opens nothing until its loop's first turn. Closing it leaves the panel dark."""
 
     def __init__(
-        self,
-        source: SettingsSource,
-        loaded: Loaded,
-        wires: Wires,
-        clock: Clock,
-        notifier: Notifier | None = None,
+        self, keeper: Keeper, wires: Wires, clock: Clock, notifier: Notifier | None = None
     ) -> None:
         super().__init__()
-        self.source, self.settings = source, (settings := loaded.settings)
         self.worker, self._kept = Worker(), ExitStack()
-        self._clock, self._closed_until = clock, loaded.closed_until
-        self._setup = self._described(loaded, version=0)
+        self._keeper, self._clock = keeper, clock
+        loaded, settings = keeper.loaded, keeper.loaded.settings
+        inbox: Inbox = SimpleQueue()
         self.recorder = None
-        if path := self._setup.stats_path:
+        if path := self._stats_path(settings):
             report = partial(self.report, FaultCode.STATISTICS)
             self.recorder = Recorder(path, settings.hours.zone, report)
             self.on_close(self.recorder.close)
-        inbox: Inbox = SimpleQueue()
-        real_panel = self._real_panel(settings)
+        real_panel = keeper.real_panel(settings.display)
         self.screen = Screen(settings.display, loaded.look, wires, inbox.put, real_panel)
         self._parts = parts = Parts(
             self.screen,
@@ -62,14 +55,11 @@ class Exhibit(ExitStack):
             Reporter(clock, notifier, self.recorder),
         )
         state = initial(settings.options, settings.display.brightness, clock.now())
-        self.loop = Loop(
-            replace(state, closed_until=loaded.closed_until), parts, self._setup, clock, inbox
-        )
-        self.loop.keep = self._ask_to_keep
-        self.loop.chores.append(self._chore)
-        self.report(FaultCode.SETTINGS, loaded.fault)
-        self.report(FaultCode.STAFF_STORE, loaded.store_fault)
-        self.on_close(source.close)
+        state = replace(state, closed_until=loaded.closed_until)
+        self.loop = Loop(state, parts, keeper.setup(path), clock, inbox, self._ask_to_prepare)
+        self.loop.chores.append(self._review_closing)
+        self._report_on(loaded)
+        self.on_close(keeper.source.close)
         # The display and the rest may each wait a second for a stalled peer, so they wait together.
         closer = threading.Thread(target=self._kept.close, name="closing", daemon=True)
         devices = self.screen.close, parts.outputs.close, parts.inputs.close
@@ -77,9 +67,14 @@ class Exhibit(ExitStack):
         for ending in reversed(endings):
             self.callback(ending)
 
+    @property
+    def settings(self) -> Settings:
+        return self.loop.setup().settings
+
     def start(self) -> None:
-        """Shows the first frame, then starts the thread that writes statistics."""
+        """Shows the first frame, then starts the threads that read and write files."""
         self.loop.turn()
+        self.worker.start()
         if self.recorder:
             self.recorder.start()
 
@@ -97,97 +92,65 @@ class Exhibit(ExitStack):
     def _stats_path(self, settings: Settings) -> Path | None:
         return None
 
-    def _real_panel(self, settings: Settings) -> DisplaySettings | None:
-        """A second display, which gets the same picture."""
-        return None
+    def _ask_to_prepare(self, request: Request) -> None:
+        if self.worker.backlog < MOST_WAITING_COMMANDS:
+            self.worker.ask(partial(self._prepare, request))
+        else:
+            self.loop.answer(request, refusal(Cause.BUSY, "too many commands are waiting"))
 
-    def _follow(self) -> None:
-        """Called on the worker once the loop has new settings."""
-
-    def _adapted(self, loaded: Loaded) -> Loaded:
-        return loaded
-
-    def _described(self, loaded: Loaded, version: int) -> Setup:
-        file = loaded.file.name if loaded.file else None
-        stats_path = self._stats_path(loaded.settings)
-        return Setup(loaded.settings, stats_path, version, file, loaded.problems, loaded.changes)
+    # On the worker.
 
     def _reload(self) -> None:
-        self._apply(self.source.load(), None)
+        self._hand_over(self._keeper.reload())
 
-    def _ask_to_keep(self, request: Request) -> None:
-        if self.worker.backlog < MOST_WAITING_CHANGES:
-            self.worker.ask(partial(self._keep, request))
+    def _prepare(self, request: Request) -> None:
+        """The reply to a change comes once it is stored and in force."""
+        if discs := request.command.argument:
+            if request.command.on_stage or self.loop.state.mode is not Mode.SHOW:
+                self._solve_ahead(discs)
+            self.loop.post(request)
+        elif isinstance(outcome := self._keeper.obey(request.command, self._clock), Update):
+            self._hand_over(outcome)
+            self.loop.post(replace(request, notes=outcome.notes))
         else:
-            self.loop.answer(request, refusal(Cause.BUSY, "too many changes are waiting"))
-
-    def _keep(self, request: Request) -> None:
-        """The reply comes once the change is stored and in force."""
-        try:
-            loaded = self._carry_out(request.command)
-        except SettingsError as error:
-            problems = tuple((problem.key, problem.message) for problem in error.problems)
-            words = " ".join(": ".join(filter(None, problem)) for problem in problems)
-            self.loop.answer(request, refusal(Cause.BAD_VALUE, words, problems))
-        except CommandError as error:
-            self.loop.answer(request, refusal(Cause.BAD_TIME, str(error)))
-        else:
-            notes = ("emulated",) if self.source.emulated else loaded.notes
-            trusted = loaded.settings.hours.trust_clock or self._clock.trusted()
-            if request.command.verb is Verb.CLOSE_UNTIL and not trusted:
-                notes += ("clock",)
-            self._apply(loaded, replace(request, notes=notes))
-
-    def _carry_out(self, command: Command) -> Loaded:
-        if command.verb in (Verb.OPEN, Verb.AUTO):
-            return self.source.close_until(None)
-        if command.verb is not Verb.CLOSE_UNTIL:
-            return self.source.change(dict(command.changes))
-        try:
-            moment = parse_moment(command.text, self._clock.unix(), self.settings.hours.zone)
-        except ValueError as error:
-            raise CommandError(f"CLOSE UNTIL: {error}") from None
-        return self.source.close_until(moment)
+            self.loop.answer(request, outcome)
 
     def _forget_past_closing(self) -> None:
         """Else a Pi that boots with yesterday's date would close again."""
-        if self._closed_until is not None and self._closed_until <= self._clock.unix():
-            self._closed_until = self.source.close_until(None).closed_until
+        until = self._keeper.loaded.closed_until
+        if until is not None and until <= self._clock.unix():
+            self._keeper.obey(Command(Verb.AUTO), self._clock)
 
-    def _chore(self) -> None:
-        if self._closed_until is not None and self.loop.state.closed_until is None:
-            self.worker.ask(self._forget_past_closing)
+    def _hand_over(self, update: Update) -> None:
+        self._solve_ahead(update.loaded.settings.puzzle.discs)
+        setup = self._keeper.setup(self._stats_path(update.loaded.settings))
+        self.loop.post(partial(self._adopt, update, setup))
 
-    def _apply(self, loaded: Loaded, request: Request | None) -> None:
-        """On the worker: hands the loop what `request`, or else a reload, has brought about."""
-        loaded = self._adapted(loaded)
-        old, self.settings = self.settings, loaded.settings
-        self._closed_until, display = loaded.closed_until, loaded.settings.display
-        if request is None or request.command.verb is Verb.SAMPLE:
-            # A broken file changes nothing, and so leaves a plain CLOSE or BRIGHTNESS in force.
-            afresh = relit = not loaded.error or loaded.settings != old
-        else:
-            afresh = False
-            relit = not {"display.brightness", "ALL"}.isdisjoint(dict(request.command.changes))
-        brightness, resized = (
-            display.brightness if relit else None,
-            display.size != old.display.size,
-        )
-        news = NewSettings(self.settings.options, brightness, resized, afresh, loaded.closed_until)
-        self._setup = self._described(loaded, self._setup.version + 1)
-        self.loop.post(partial(self._adopt, loaded, self._setup, news, from_file=request is None))
-        if request:
-            self.loop.post(request)
+    def _solve_ahead(self, discs: int) -> None:
+        """The first move of 10,000 discs takes several frames' time to find, and is then cached."""
+        self._keeper.loaded.settings.puzzle.solution(discs).move(1)
 
-    def _adopt(self, loaded: Loaded, setup: Setup, news: NewSettings, from_file: bool) -> None:
-        """On the loop's thread. Each part reopens only if its own keys have changed."""
-        settings = loaded.settings
-        self.screen.configure(settings.display, loaded.look, self._real_panel(settings))
+    def _follow(self) -> None:
+        """Called once the loop has new settings."""
+
+    # On the loop's thread.
+
+    def _adopt(self, update: Update, setup: Setup) -> None:
+        """Each part reopens only if its own keys have changed."""
+        settings, display = setup.settings, setup.settings.display
+        self.screen.configure(display, update.loaded.look, self._keeper.real_panel(display))
         self._parts.outputs.configure(settings)
         self._parts.inputs.configure(settings.buttons)
         if self.recorder and setup.stats_path:
             self.recorder.configure(setup.stats_path, settings.hours.zone)
-        self.loop.adopt(news, setup, from_file)
+        self.loop.adopt(update.event, setup, update.from_file)
+        self._report_on(update.loaded)
+        self.worker.ask(self._follow)
+
+    def _review_closing(self) -> None:
+        if self._keeper.loaded.closed_until is not None and self.loop.state.closed_until is None:
+            self.worker.ask(self._forget_past_closing)
+
+    def _report_on(self, loaded: Loaded) -> None:
         self.loop.step(Health(FaultCode.SETTINGS, loaded.fault))
         self.loop.step(Health(FaultCode.STAFF_STORE, loaded.store_fault))
-        self.worker.ask(self._follow)

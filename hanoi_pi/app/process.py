@@ -84,6 +84,7 @@ class Worker:
 
 
 def prepare_process(verbose: bool, log: bool = True) -> None:
+    gc.disable()  # until `settle_memory`: imports make much to examine, and little garbage
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     handler = logging.StreamHandler() if log else logging.NullHandler()
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[handler])
@@ -95,3 +96,4 @@ def settle_memory() -> None:
     """Puts all that start-up made beyond the collector, whose full pass would cost a frame."""
     gc.collect()
     gc.freeze()
+    gc.enable()

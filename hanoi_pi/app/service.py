@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from hanoi_pi.app.exhibit import Exhibit
+from hanoi_pi.app.keeper import Keeper
 from hanoi_pi.app.page import ServedPage
 from hanoi_pi.app.process import Signals, settle_memory
 from hanoi_pi.config import places
@@ -29,8 +30,8 @@ log = logging.getLogger("hanoi_pi")
 class Service(Exhibit):
     def __init__(self, source: SettingsSource) -> None:
         """Raises SettingsError, unless the source falls back."""
-        loaded, self._notifier = source.load(), Notifier()
-        super().__init__(source, loaded, RealWires(), SystemClock(), self._notifier)
+        keeper, self._notifier = Keeper(source), Notifier()
+        super().__init__(keeper, RealWires(), SystemClock(), self._notifier)
         self._socket = Supervised[ControlSocket](FaultCode.CONTROL_SOCKET, None, self.loop.post)
         self._line = Supervised[ControlSerial](FaultCode.CONTROL_SERIAL, None, self.loop.post)
         self._page = Supervised[ServedPage](FaultCode.WEB, None, self.loop.post)
@@ -45,7 +46,6 @@ class Service(Exhibit):
             self.start()
             self._follow()
             settle_memory()
-            self.worker.start()
             self.loop.chores.append(partial(self.worker.ask, self._keep_controls_open))
             signals.connect(self.loop.halt, self.ask_reload)
             self.loop.run()
@@ -56,11 +56,11 @@ class Service(Exhibit):
 
     def _reload(self) -> None:
         super()._reload()
-        if not self._setup.mistakes:
+        if not self._keeper.loaded.error:
             log.info("The settings were reloaded.")
 
     def _follow(self) -> None:
-        settings = self.loop.setup().settings
+        settings = self.settings
         loop, url, baud = self.loop, settings.control.serial_port, settings.control.baud
         path = settings.control.socket or places.runtime_folder() / places.SOCKET_NAME
         self._socket.configure(path, partial(ControlSocket, path, loop))

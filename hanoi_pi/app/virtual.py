@@ -3,35 +3,29 @@
 from pathlib import Path
 
 from hanoi_pi.app.exhibit import Exhibit
+from hanoi_pi.app.keeper import Keeper, Update
 from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.source import Loaded, SettingsSource
 from hanoi_pi.control.remote import Setup
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.exhibit.events import NewSettings
 from hanoi_pi.runtime.clock import SystemClock
 
 
 class EmulatedExhibit(Exhibit):
     """Whatever the settings say, it touches no device and keeps its figures in `stats_path`."""
 
-    def __init__(
-        self,
-        source: SettingsSource,
-        loaded: Loaded,
-        clock: VirtualClock | None,
-        stats_path: Path | None,
-    ) -> None:
-        self.wires, self.stats_path = EmulatedWires(loaded.settings, clock), stats_path
-        super().__init__(source, loaded, self.wires, clock or SystemClock(trusted=True))
+    def __init__(self, keeper: Keeper, clock: VirtualClock | None, stats_path: Path | None) -> None:
+        self.wires, self.stats_path = EmulatedWires(keeper.loaded.settings, clock), stats_path
+        super().__init__(keeper, self.wires, clock or SystemClock(trusted=True))
 
     def _stats_path(self, settings: Settings) -> Path | None:
         return self.stats_path
 
-    def _adopt(self, loaded: Loaded, setup: Setup, news: NewSettings, from_file: bool) -> None:
-        super()._adopt(loaded, setup, news, from_file)
-        self.wires.configure(loaded.settings)
+    def _adopt(self, update: Update, setup: Setup) -> None:
+        super()._adopt(update, setup)
+        self.wires.configure(setup.settings)
 
 
 class VirtualExhibit(EmulatedExhibit):
@@ -43,11 +37,11 @@ class VirtualExhibit(EmulatedExhibit):
     ) -> None:
         self.clock = clock or VirtualClock()
         if isinstance(settings, SettingsSource):
-            source, loaded = settings, settings.load()
+            keeper = Keeper(settings)
         else:
-            source = SettingsSource(None, emulated=True)
             loaded = Loaded(settings, look_for(settings), None)
-        super().__init__(source, loaded, self.clock, stats_path)
+            keeper = Keeper(SettingsSource(None, emulated=True), loaded)
+        super().__init__(keeper, self.clock, stats_path)
 
     def wait(self, seconds: float) -> None:
         """Turns the loop wherever the real one would wake."""

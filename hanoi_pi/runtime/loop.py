@@ -31,7 +31,8 @@ from hanoi_pi.exhibit.events import (
     WallClock,
 )
 from hanoi_pi.exhibit.machine import next_deadline, step
-from hanoi_pi.exhibit.state import State
+from hanoi_pi.exhibit.pace import MAX_PACED_DISCS
+from hanoi_pi.exhibit.state import Mode, State
 from hanoi_pi.exhibit.status import Schedule, Status, outlook, schedule, status
 from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
@@ -46,8 +47,6 @@ SILENT_SECONDS = 3.0
 # However much waits in the queue, the picture is drawn again after this much of it.
 MESSAGES_A_TURN = 32
 SECONDS_A_TURN = 0.01
-# These read or write files, which the loop never does.
-KEPT_VERBS = (Verb.SET, Verb.UNSET, Verb.CLOSE_UNTIL, Verb.SAMPLE)
 ENDED = refusal(Cause.STOPPING, "the exhibit is stopping")
 NO_REPLY = Reply()
 
@@ -77,17 +76,22 @@ class Loop:
     """Implements `Remote`. Other threads may call that, `post`, `answer` and `halt`."""
 
     def __init__(
-        self, state: State, parts: Parts, setup: Setup, clock: Clock, inbox: Inbox
+        self,
+        state: State,
+        parts: Parts,
+        setup: Setup,
+        clock: Clock,
+        inbox: Inbox,
+        prepare: Callable[[Request], None],
     ) -> None:
+        """`prepare` does the slow part of a request on another thread, and posts it back."""
         self.state, self._setup = state, setup
         self.announce: Callable[[str], None] = lambda line: None
         self.chores: list[Callable[[], None]] = []
         """Run once a second, on the loop's thread."""
-        self.keep: Callable[[Request], None] = self.post
-        """Takes the requests that change what is stored, and posts them back once it is."""
         self._journal = Journal(clock)
         self._schedule: tuple[object, Schedule] | None = None
-        self._parts, self._clock, self._inbox = parts, clock, inbox
+        self._parts, self._clock, self._inbox, self._prepare = parts, clock, inbox, prepare
         self._watchers: list[Callable[[], None]] = []
         self._last_turn = self._upkeep_at = clock.now()
         self._started = clock.unix()
@@ -251,12 +255,8 @@ class Loop:
         return reply
 
     def _route(self, request: Request) -> None:
-        verb = request.command.verb
-        reopens = verb in (Verb.OPEN, Verb.AUTO) and self.state.closed_until is not None
-        if (verb in KEPT_VERBS or reopens) and not self._finished:
-            self.keep(request)
-        else:
-            self.post(request)
+        slow = _is_slow(request.command, self.state) and not self._finished
+        (self._prepare if slow else self.post)(request)
 
     def _read_wall_clock(self) -> None:
         # Asking for trust can be costly, and matters only to opening hours.
@@ -301,3 +301,12 @@ class Loop:
                 message()
             case _:
                 self.step(message)
+
+
+def _is_slow(command: Command, state: State) -> bool:
+    """Whether it reads or writes a file, or has a tall tower to solve first."""
+    if command.verb in (Verb.OPEN, Verb.AUTO):
+        return state.closed_until is not None
+    if command.verb is Verb.DISCS or (command.verb is Verb.START and state.mode is not Mode.SHOW):
+        return (command.argument or 0) > MAX_PACED_DISCS
+    return command.verb in (Verb.SET, Verb.UNSET, Verb.CLOSE_UNTIL, Verb.SAMPLE)

@@ -60,17 +60,13 @@ def test_a_fault_that_flaps_for_a_week_logs_little(caplog):
     assert 10_000 < len(caplog.text) < 150_000
 
 
-def test_broken_settings_show_a_code_while_idle():
+def test_broken_settings_mark_the_idle_picture_until_they_are_mended():
     rig = Rig(STILL)
-    rig.report(FaultCode.SETTINGS, Fault(FaultCode.SETTINGS, "Broken.", "Mend it."))
-    rig.wait(0)
-    assert [row[18:25] for row in rig.look().splitlines()[:5]] == [
-        "###..#.",
-        "#...##.",
-        "##...#.",
-        "#....#.",
-        "###.###",
-    ]
+    sound = rig.look()
+    rig.reload("puzzle.discs = 0")
+    assert rig.look() != sound
+    rig.reload(STILL)
+    assert rig.look() == sound
 
 
 def test_a_flood_of_commands_cannot_hold_back_a_frame():

@@ -1,11 +1,13 @@
 """The exhibit outlives its settings."""
 
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
 from hanoi_pi.statistics.reading import read_summary
+from tests.support.processes import eventually
 from tests.support.rig import Rig
 
 BASE = "buttons.peg_pins = [5, 6, 13]\nlamp.pin = 12\n"
@@ -167,3 +169,21 @@ def test_a_backlog_of_slow_commands_does_not_freeze_the_picture():
         rig.loop.submit("START 3", slow)
     rig.wait(3)
     assert max(b - a for a, b in zip([0, *turns], turns, strict=False) if b < 2.7) < 0.2
+
+
+def test_files_and_tall_towers_wait_for_the_worker_while_the_picture_moves():
+    replies, gate = [], threading.Event()
+    with Rig("puzzle.rules = 'cyclic'") as rig:
+        rig.worker.start()
+        rig.worker.ask(gate.wait)
+        rig.ask_reload()
+        for line in ["SET display.brightness 9"] + ["START 10000"] * 99:
+            rig.loop.submit(line, replies.append)
+        frames = rig.film()
+        rig.wait(5)
+        assert len(frames) > 2
+        assert {reply.cause for reply in replies} == {"busy"}
+        gate.set()
+        eventually(lambda: rig.wait(0) or len(replies) == 100)
+        assert [reply for reply in replies if reply.ok] == ["OK attract", "OK show"]
+        assert (rig.status["discs"], rig.status["brightness"]) == (10_000, 9)
