@@ -65,8 +65,11 @@ def ends_in(show: Show, settings: ShowSettings, now: float) -> float | None:
 def _outlasts(solution: Solution, pace: Pace, settings: ShowSettings) -> bool:
     if pace.smallest_shown > 1 or pace.quickest < pace.slowest:
         return False  # it was fitted
-    marks = solution.length // 2 if pace.lesson else 0
-    return solution.length + marks > settings.max_seconds / pace.slowest + 1e-6
+    if solution.length > settings.max_seconds / pace.slowest + 1e-6:
+        return True
+    # A lesson's stops are counted as on three classic pegs; elsewhere this is an estimate.
+    marks = solution.length // 2 + solution.length // 4 / 2
+    return solution.length * pace.slowest + marks * pace.mark_seconds > settings.max_seconds + 1e-6
 
 
 def _playback_at(solution: Solution, pace: Pace, done: int, begins: float) -> Playback:

@@ -3,10 +3,11 @@
 from functools import cache
 from math import ceil
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops
 
 from hanoi_pi.exhibit.state import SelfTest
 from hanoi_pi.puzzle import PEG_NAMES
+from hanoi_pi.scenes.letters import BuiltIn
 
 COLORS = ((255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255))
 # One band at a time keeps the current low, and lights each LED once in four seconds.
@@ -49,11 +50,7 @@ def _step(test: SelfTest, now: float) -> tuple[int, float]:
 
 @cache
 def _letter(letter: str, size: tuple[int, int]) -> Image.Image:
-    glyph = Image.new("L", (16, 16))
-    ImageDraw.Draw(glyph).text((0, 0), letter, 255, ImageFont.load_default_imagefont())
-    glyph = glyph.crop(glyph.getbbox())
-    scale = max(1, min(size) // 8)
-    glyph = glyph.resize((glyph.width * scale, glyph.height * scale), Image.Resampling.NEAREST)
+    glyph = BuiltIn(min(size) >= 8, max(1, min(size) // 8)).mask(letter).convert("L")
     image = Image.new("L", size)
     image.paste(glyph, ((size[0] - glyph.width) // 2, (size[1] - glyph.height) // 2))
     return image

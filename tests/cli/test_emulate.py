@@ -2,6 +2,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -96,6 +97,7 @@ def test_the_terminal_shows_the_panel_takes_keys_and_is_left_as_it_was(stalled):
         ("--listen 0.0.0.0:0", "needs web.token_file"),
         ("--config nowhere.toml", "no such file"),
         ("--set puzzle.discs=0", "puzzle.discs"),
+        ("--panel ddp://", "--panel"),
     ],
 )
 def test_bad_usage_exits_2(arguments, cause):
@@ -155,3 +157,12 @@ def test_without_a_file_every_sample_can_be_chosen_and_verbose_tells_of_it():
         assert list(site.status["buttons"]) == ["start", "A", "B", "C"]
         site.process.terminate()
         assert re.search(r"SAMPLE play \(\w+\): OK attract", site.process.stderr.read())
+
+
+def test_panel_also_sends_the_picture_over_ddp():
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(PATIENCE_SECONDS)
+        with served("--panel", f"ddp://127.0.0.1:{receiver.getsockname()[1]}"):
+            packet = receiver.recv(2000)
+    assert (packet[0], len(packet), any(packet[10:])) == (0x41, 10 + 32 * 8 * 3, True)

@@ -98,7 +98,7 @@ def test_a_games_progress_is_its_distance_to_the_goal():
 
 @pytest.mark.parametrize("style", ["plain", "lesson"])
 @pytest.mark.parametrize("fit", ["true", "false"])
-@pytest.mark.parametrize("limit", [14, 15, 21, 22])
+@pytest.mark.parametrize("limit", [14, 15, 23, 24, 40])
 def test_a_cut_off_is_foretold_truly(style, fit, limit):
     rig = Rig(f"show = {{style = '{style}', fit = {fit}, max_seconds = {limit}}}")
     rig.send("START")
