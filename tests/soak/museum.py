@@ -16,13 +16,17 @@ from pathlib import Path
 from random import Random
 from zoneinfo import ZoneInfo
 
+from PIL import ImageFont
+
 from hanoi_pi.statistics.reading import read_summary
 from tests.statistics.disk import full_disk
-from tests.support.rig import Rig, picture
+from tests.support.rig import Rig
 
 SETTINGS = """
 puzzle.discs = 3
 show.attract = "still"
+show.title = "Hanoi"
+show.title_font = "f.ttf"
 buttons.peg_pins = [5, 6, 13]
 buttons.stuck_seconds = 20
 lamp.pin = 12
@@ -32,18 +36,24 @@ hours = {timezone = "Europe/London", daily = "9:00-18:00", monday = "closed"}
 ZONE = ZoneInfo("Europe/London")
 FIRST_DAY = date(2027, 1, 5)
 VISITORS_A_DAY = 310
+# None of these changes the idle picture, or makes a visit longer.
+EDITS = (
+    "",
+    "display.brightness = 70",
+    "show.seconds_per_move = 0.9",
+    "buttons.start_pin = 16",
+    "display.spi_hz = 500000",
+    "display.rotate = 180",
+)
+STAFF_LINES = (
+    "SET display.brightness 55",
+    "SET show.seconds_per_move 0.8",
+    "SET hours.closed_dates 2026-01-01",
+    "UNSET display.brightness",
+    "UNSET ALL",
+)
+DDP = "display = {driver = 'ddp', host = '127.0.0.1'}"
 YEAR = 365 * 86_400
-IDLE = picture("""
-    ................................
-    ................................
-    ................................
-    ................................
-    .....#..........#.........#.....
-    ....###.........#.........#.....
-    ...#####........#.........#.....
-    ..#######.......#.........#.....
-""")
-DARK = IDLE.replace("#", ".")
 # What a visitor presses, how long the exhibit then needs to be idle again, and what that counts as.
 VISITS = (
     (["start"], 12, "shows_finished"),
@@ -52,13 +62,23 @@ VISITS = (
     ("ABABCB", 31, "games_abandoned"),
     (["A", "B", "start"], 14, "games_helped"),
 )
+MISHAPS = (
+    *("noise", "jam", "unplug", "scramble", "jump"),
+    *("reload", "bad_edit", "staff_change", "close_until", "ddp_outage", "lost_file"),
+)
 
 
 class Museum:
     def __init__(self, folder, seed=0):
         self.random = Random(seed)
         self.stats_path = folder / "stats.sqlite3"
-        self.rig = Rig(SETTINGS, unix=self.moment(FIRST_DAY, 0), stats_path=self.stats_path)
+        self.config, self.font, self.state = folder / "a.toml", folder / "f.ttf", folder / "state"
+        self.config.write_text(SETTINGS)
+        self.font.write_bytes(ImageFont.load_default(10).font_bytes)
+        self.rig = Rig(self.config, self.moment(FIRST_DAY, 0), self.stats_path, self.state)
+        self.idle = Rig(self.config, self.moment(FIRST_DAY, 12)).look()
+        self.dark = self.idle.replace("#", ".")
+        assert self.idle != self.dark
         self.rig.loop.announce = lambda line: None
         self.sent, self.mishaps, self.usage = Counter(), Counter(), []
         self.days = 0
@@ -80,9 +100,9 @@ class Museum:
         assert total.visits == self.sent.total()
 
     def day(self, day, visitors):
-        self.sleep_until(self.moment(day, 9) - 5, DARK)
+        self.sleep_until(self.moment(day, 9) - 5, self.dark)
         if day.weekday() != 0:
-            self.sleep_until(self.moment(day, 9) + 5, IDLE)
+            self.sleep_until(self.moment(day, 9) + 5, self.idle)
             disk_is_full = self.days % 20 == 1
             self.mishaps["full disk"] += disk_is_full
             with full_disk() if disk_is_full else nullcontext():
@@ -93,7 +113,7 @@ class Museum:
                     if number % 64 == 0:
                         assert self.rig.recorder.flush() != disk_is_full
             assert self.rig.clock.unix() < self.moment(day, 18)
-        self.sleep_until(self.moment(day, 18) + 5, DARK)
+        self.sleep_until(self.moment(day, 18) + 5, self.dark)
         self.usage.append(usage())
 
     def wait(self, seconds, longest_nap=5):
@@ -113,6 +133,12 @@ class Museum:
         self.rig.wait(1.1)
         assert self.rig.look() == expected, f"day {self.days}:\n{self.rig.look()}"
 
+    def expect_at_work(self):
+        """For while the picture bears the mark of a fault."""
+        self.rig.wait(1.1)
+        assert (self.rig.mode, self.rig.status["discs"]) == ("attract", 3)
+        assert "#" in self.rig.look()
+
     def visit(self):
         buttons, seconds, counts_as = self.random.choice(VISITS)
         self.every_frame = self.random.randrange(200) == 0
@@ -120,17 +146,20 @@ class Museum:
             bouncy = self.random.randrange(20) == 0
             (self.rig.wires.bounce if bouncy else self.rig.tap)(button)
             self.wait(0.25)
+        if self.random.randrange(25) == 0:
+            self.random.choice([self.reload, self.staff_change])()
+            self.mishaps["change in a visit"] += 1
         self.wait(seconds)
         self.every_frame = False
-        self.expect(IDLE)
+        self.expect(self.idle)
         self.sent[counts_as] += 1
 
     def mishap(self):
-        mishap = self.random.choice([self.noise, self.jam, self.unplug, self.scramble, self.jump])
+        mishap = getattr(self, self.random.choice(MISHAPS))
         mishap()
         self.mishaps[mishap.__name__] += 1
         self.wait(1.1)
-        self.expect(IDLE)
+        self.expect(self.idle)
 
     def noise(self):
         button = self.random.choice(self.rig.wires.buttons)
@@ -162,6 +191,61 @@ class Museum:
         self.rig.clock.wall_offset += jump
         self.wait(10)
         self.rig.clock.wall_offset -= jump
+
+    def save(self, more):
+        self.config.write_text(SETTINGS + more)
+        self.rig.reload()
+
+    def reload(self):
+        self.save(self.random.choice(EDITS))
+        assert "#" in self.rig.look()
+
+    def bad_edit(self):
+        self.save(self.random.choice(["puzzle.pegs = 2", "[display", "lamp.pni = 3"]))
+        assert "settings" in self.rig.faults
+        self.expect_at_work()
+        self.save("")
+
+    def staff_change(self):
+        assert self.rig.send(self.random.choice(STAFF_LINES)).ok
+
+    def close_until(self):
+        reopens = datetime.fromtimestamp(self.rig.clock.unix() + 120, ZONE).replace(second=0)
+        assert self.rig.send(f"CLOSE UNTIL {reopens:%H:%M}").ok
+        self.rig.reload()
+        self.rig.press()
+        self.expect(self.dark)
+        if self.random.randrange(2):
+            self.wait(reopens.timestamp() + 1 - self.rig.clock.unix(), longest_nap=60)
+        else:
+            self.rig.send("AUTO")
+
+    def ddp_outage(self):
+        self.save(DDP)
+        self.rig.wait(1.1)
+        before = self.rig.look()
+        self.rig.wires.unplug("display", True)
+        self.wait(20)
+        assert "display" in self.rig.faults
+        self.rig.wires.unplug("display", False)
+        self.expect(before)
+        assert "#" in before
+        self.save("")
+
+    def lost_file(self):
+        file = self.random.choice([self.config, self.font, self.state])
+        file.rename(away := file.with_name("away"))
+        if file is self.state:
+            file.touch()  # nothing can be stored there
+            assert self.rig.send(f"SET display.brightness {self.random.randrange(31, 99)}").ok
+        else:
+            self.rig.reload()
+            assert "settings" in self.rig.faults
+        self.expect_at_work()
+        file.unlink(missing_ok=True)
+        away.rename(file)
+        self.rig.send("UNSET ALL")
+        self.rig.reload()
 
 
 def usage():
