@@ -27,6 +27,7 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
     hanoi-pi ctl CLOSE UNTIL 2027-01-05 10:00
     hanoi-pi ctl SET show.title "Tower of Hanoi"
     hanoi-pi ctl SET show.title '["Tower of Hanoi", "Tour de Hanoi"]'
+    hanoi-pi ctl SET show.language en, ja
     """
     require_posix("ctl")
     from hanoi_pi.control.client import TOO_MANY, NotRunning, ask

@@ -69,13 +69,13 @@ def _explained(error: OSError, path: str) -> DeviceError:
         remedy = "Run `sudo hanoi-pi install`, or add the user to the input group."
     elif error.errno == errno.EBUSY:
         cause, remedy = "is taken by another program", "Stop that program."
-    elif error.errno in (errno.ENOTTY, errno.EINVAL, errno.EISDIR):
-        cause = "gives no key events"
-        remedy = "Set buttons.device to a name in /dev/input/by-id that has `event` in it."
-    else:
+    elif error.errno in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
         # One wording for a lost device and a missing one, so that an unplug is one fault.
         cause = "is unplugged"
         remedy = "Check its cable, and its name against `ls /dev/input/by-id`."
+    else:
+        cause = f"gives no key events ({error.strerror})"
+        remedy = "Set buttons.device to a name in /dev/input/by-id that has `event` in it."
     return DeviceError(f"The buttons' USB device {path} {cause}.", remedy)
 
 
