@@ -1,12 +1,14 @@
 """The routes for programs."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from aiohttp import hdrs, web
 
-from hanoi_pi.control.remote import Remote, Vitals
-from hanoi_pi.exhibit.commands import MAX_LINE_BYTES
+from hanoi_pi.control.remote import Answer, Remote, Vitals
+from hanoi_pi.exhibit.commands import MAX_LINE_BYTES, Reply
 from hanoi_pi.exhibit.faults import DEVICE_FAULTS
 from hanoi_pi.web.guard import Guard, answer
 
@@ -20,6 +22,20 @@ def health_problems(vitals: Vitals) -> list[str]:
         for fault in vitals.status.faults
         if fault.code in DEVICE_FAULTS
     ]
+
+
+async def ask(request: Callable[[Answer], None]) -> Reply:
+    """Waits for the loop's reply. Raises TimeoutError."""
+    loop = asyncio.get_running_loop()
+    replies: asyncio.Queue[Reply] = asyncio.Queue()
+
+    def pass_on(reply: Reply) -> None:
+        with suppress(RuntimeError):  # The server has closed.
+            loop.call_soon_threadsafe(replies.put_nowait, reply)
+
+    request(pass_on)
+    async with asyncio.timeout(REPLY_SECONDS):
+        return await replies.get()
 
 
 class Api:
@@ -62,20 +78,9 @@ class Api:
             return answer(f"ERR a command is at most {MAX_LINE_BYTES} bytes", 413)
         if b"\n" in body or b"\r" in body:
             return answer("ERR send one command in each request", 400)
+        line = body.decode("utf-8-sig", errors="replace")
         try:
-            reply = await self._ask(body.decode("utf-8-sig", errors="replace"))
+            reply = await ask(partial(self._remote.submit, line, source="http"))
         except TimeoutError:
             return answer("ERR the exhibit does not answer; restart it", 503)
-        return answer(reply, 200 if reply.startswith("OK") else 400)
-
-    async def _ask(self, line: str) -> str:
-        loop = asyncio.get_running_loop()
-        replies: asyncio.Queue[str] = asyncio.Queue()
-
-        def reply(text: str) -> None:
-            with suppress(RuntimeError):  # The server has closed.
-                loop.call_soon_threadsafe(replies.put_nowait, text)
-
-        self._remote.submit(line, reply)
-        async with asyncio.timeout(REPLY_SECONDS):
-            return await replies.get()
+        return answer(reply, 200 if reply.ok else 400)

@@ -1,26 +1,25 @@
 """The newest picture and state, offered to each open page."""
 
 import asyncio
-import json
-import struct
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from operator import is_not
+from typing import TypeVarTuple
 
-from hanoi_pi import __version__
-from hanoi_pi.control.remote import Vitals
-from hanoi_pi.emulator.workbench import Readings
-from hanoi_pi.scenes.view import View
+from hanoi_pi.web import messages
 from hanoi_pi.web.backend import Backend
+from hanoi_pi.web.guard import Guard
 
 EMULATOR_FPS = 60
 STAFF_FPS = 30
 # Shared by all pages, so that a crowd costs the exhibit no more than a few pages do.
 FRAMES_A_SECOND = 480
+BYTES_A_SECOND = 12_000_000
 # A hung loop sends no news, and a page takes silence for a lost connection.
 PULSE_SECONDS = 2.0
 
 Message = str | bytes
+Sources = TypeVarTuple("Sources")
 
 
 class Mailbox:
@@ -44,8 +43,9 @@ class Mailbox:
 class Feed:
     """With no page open it neither wakes nor looks at the exhibit."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, backend: Backend, guard: Guard) -> None:
+        self._backend, self._guard = backend, guard
+        self._written: dict[object, tuple[tuple[object, ...], str]] = {}
         self._mailboxes: set[Mailbox] = set()
         self._sent: dict[str, Message] = {}
         self._news = asyncio.Event()
@@ -65,8 +65,11 @@ class Feed:
     @contextmanager
     def subscription(self) -> Iterator[Mailbox]:
         mailbox = Mailbox()
+        if not self._mailboxes:
+            self._sent.clear()
+        for topic, message in self._sent.items():
+            mailbox.put(topic, message)
         self._mailboxes.add(mailbox)
-        self._sent.clear()
         self._news.set()
         try:
             yield mailbox
@@ -85,68 +88,30 @@ class Feed:
             if self._mailboxes:
                 self._to_wake = loop
                 self._publish()
-                await asyncio.sleep(max(1 / fastest, self.pages / FRAMES_A_SECOND))
+                share = max(1 / FRAMES_A_SECOND, len(self._sent["frame"]) / BYTES_A_SECOND)
+                await asyncio.sleep(max(1 / fastest, self.pages * share))
 
     def _publish(self) -> None:
-        backend = self._backend
-        messages: dict[str, Message] = {
-            "setup": _setup(backend),
-            "frame": _frame(backend.view()),
-            "state": _state(backend.remote.vitals()),
+        backend, remote = self._backend, self._backend.remote
+        setup, bench = remote.setup(), backend.workbench
+        zone = setup.settings.hours.zone
+        news: dict[str, Message] = {
+            "setup": self._reuse(messages.setup_message, setup, self._guard.locked, bool(bench)),
+            "frame": messages.frame_message(backend.view()),
+            "state": messages.state_message(remote.vitals(), remote.schedule()),
+            "journal": self._reuse(messages.journal_message, remote.journal(), zone),
         }
-        if workbench := backend.workbench:
-            messages["readings"] = _readings(workbench.readings())
-        for topic, message in messages.items():
+        if bench:
+            news["readings"] = messages.readings_message(bench.readings())
+        for topic, message in news.items():
             if message != self._sent.get(topic):
                 for mailbox in self._mailboxes:
                     mailbox.put(topic, message)
-        self._sent = messages
+        self._sent = news
 
-
-def _setup(backend: Backend) -> str:
-    settings, workbench = backend.settings, backend.workbench
-    return json.dumps(
-        {
-            "type": "setup",
-            "version": __version__,
-            "title": settings.show.title,
-            "driver": settings.display.driver,
-            "discs": settings.puzzle.discs,
-            "buttons": list(workbench.buttons if workbench else settings.buttons.names),
-            "locked": settings.web.token_file is not None,
-            "workbench": workbench
-            and {"devices": list(workbench.devices), "canScramble": workbench.can_scramble},
-        }
-    )
-
-
-def _frame(view: View) -> bytes:
-    return struct.pack(">HH", view.width, view.height) + view.rgb
-
-
-def _state(vitals: Vitals) -> str:
-    status = vitals.status.as_json()
-    del status["towers"], status["held"]
-    return json.dumps(
-        {
-            **status,
-            "type": "state",
-            "drawing": vitals.drawing,
-            "now": int(time.time()),
-            "started": vitals.started,
-            "lastPress": vitals.last_press,
-            "visits": sum(vitals.visits.values()),
-        }
-    )
-
-
-def _readings(readings: Readings) -> str:
-    return json.dumps(
-        {
-            "type": "readings",
-            "lamp": readings.lamp and round(readings.lamp, 2),
-            "hertz": readings.hertz,
-            "jammed": sorted(readings.jammed),
-            "unplugged": sorted(readings.unplugged),
-        }
-    )
+    def _reuse(self, write: Callable[[*Sources], str], *sources: *Sources) -> str:
+        """A long message is written again only when one of its sources is another object."""
+        kept = self._written.get(write)
+        if kept is None or any(map(is_not, kept[0], sources)):
+            kept = self._written[write] = sources, write(*sources)
+        return kept[1]

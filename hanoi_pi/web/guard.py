@@ -11,11 +11,12 @@ from aiohttp.typedefs import Handler
 
 from hanoi_pi.config.settings import WebSettings
 from hanoi_pi.files import read_token
+from hanoi_pi.web.files import BOOT_HASH
 
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 SAFETY_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        f"default-src 'none'; script-src 'self' '{BOOT_HASH}'; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
@@ -37,7 +38,7 @@ async def add_safety_headers(request: web.Request, response: web.StreamResponse)
 
 class Guard:
     def __init__(self, listening_as: str) -> None:
-        self._locked = True
+        self.locked = True
         self._digest = b""
         own = socket.gethostname()
         short = own.partition(".")[0]
@@ -47,11 +48,11 @@ class Guard:
     def configure(self, settings: WebSettings) -> None:
         """After a TokenError the former token stays in force. With none, nobody gets in."""
         self._names = {name.lower().rstrip(".") for name in self._own_names + settings.hostnames}
-        self._locked = settings.token_file is not None
+        self.locked = settings.token_file is not None
         self._digest = _digest(read_token(settings.token_file)) if settings.token_file else b""
 
     def accepts(self, token: str) -> bool:
-        return not self._locked or hmac.compare_digest(self._digest, _digest(token))
+        return not self.locked or hmac.compare_digest(self._digest, _digest(token))
 
     def accepts_bearer(self, request: web.Request) -> bool:
         scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")

@@ -50,7 +50,7 @@ class WebServer:
         self._address = address
         self._backend = backend = Backend(remote, view, workbench)
         self._guard = Guard(address.host)
-        self._feed = Feed(backend)
+        self._feed = Feed(backend, self._guard)
         self._routes = [
             *file_routes(backend),
             *Api(remote, self._guard).routes(),
@@ -62,8 +62,10 @@ class WebServer:
 
     def configure(self, settings: Settings) -> None:
         """Takes up the token and the host names; until then it is locked. Raises TokenError."""
-        self._feed.changed()
-        self._guard.configure(settings.web)
+        try:
+            self._guard.configure(settings.web)
+        finally:
+            self._feed.changed()
 
     def start(self) -> Address:
         """Returns once listening. After an OSError it may be called again."""

@@ -61,10 +61,10 @@ class Site:
 class Tab:
     """The page's socket, by hand: unlike a library's, it reads only when told to, so can stall."""
 
-    def __init__(self, site):
+    def __init__(self, site, path="/ws"):
         self.socket = site.connect()
         headers = UPGRADE | {"Host": "127.0.0.1"}
-        lines = ["GET /ws HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+        lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
         self.socket.sendall("\r\n".join([*lines, "", ""]).encode())
         self._stream = self.socket.makefile("rb")
         self.status = int(self._stream.readline().split()[1])

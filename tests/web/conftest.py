@@ -46,8 +46,16 @@ class Served(Site):
     def until(self, condition, seconds=0.01):
         return eventually(lambda: self.rig.wait(seconds) or condition())
 
-    def tab(self):
-        return self._stack.enter_context(closing(Tab(self)))
+    def tab(self, path="/ws"):
+        return self._stack.enter_context(closing(Tab(self, path)))
+
+    def request(self, tab, **request):
+        """The reply to what a page asks."""
+        tab.send(request | {"answer": True})
+        with ThreadPoolExecutor() as pool:
+            asked = pool.submit(tab.next, "reply")
+            self.until(asked.done, seconds=0)
+            return asked.result()
 
     def _view(self):
         self.looks += 1
@@ -80,13 +88,15 @@ def serve(stack):
 def emulate(stack, tmp_path):
     def emulate(settings="", port=0):
         config = tmp_path / "emulated.toml"
-        config.write_text(dedent(settings), encoding="utf-8")
-        flags = ["--no-open", "--listen", f"127.0.0.1:{port}", "--config", config]
+        flags = ["--no-open", "--listen", f"127.0.0.1:{port}"]
+        if settings is not None:
+            config.write_text(dedent(settings), encoding="utf-8")
+            flags += ["--config", config]
         command = [sys.executable, "-m", "hanoi_pi", "emulate", *flags]
         process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         stack.callback(process.terminate)
         site = Site(int(re.search(r"http://127.0.0.1:(\d+)", process.stdout.readline())[1]))
-        site.process = process
+        site.process, site.config = process, config
         return site
 
     return emulate
@@ -138,7 +148,7 @@ def visit(browser, stack):
     """Opens the page. A script error, a breach of its policy or a foreign request is a failure."""
     mishaps = []
 
-    def visit(site, device=DESKTOP, prepare=lambda page: None):
+    def visit(site, device=DESKTOP, prepare=lambda page: None, path=""):
         context = browser.new_context(**device)
         stack.callback(context.close)
         page = context.new_page()
@@ -146,7 +156,7 @@ def visit(browser, stack):
         page.on("console", lambda note: "Security Policy" in note.text and mishaps.append(note))
         page.on("request", lambda sent: sent.url.startswith(site.url) or mishaps.append(sent))
         prepare(page)
-        page.goto(site.url)
+        page.goto(site.url + path)
         page.locator("#start:enabled").wait_for()
         return page
 

@@ -1,6 +1,9 @@
 """Reading the page as a person does."""
 
+import time
+
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
 
 READ_LEDS = """([across, down]) => {
   const canvas = document.querySelector("canvas");
@@ -26,6 +29,26 @@ def canvas_art(page, size=(32, 8)):
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def swipe(page, target, across, down):
+    """A real touch that lands on the target and moves, as the browser's own input sees one."""
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    x, y = box["x"] + box["width"] * 0.3, box["y"] + box["height"] / 2
+    browser = page.context.new_cdp_session(page)
+    for step in range(11):
+        finger = {"x": x + across * step / 10, "y": y + down * step / 10}
+        kind = "touchMove" if step else "touchStart"
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    # Stamped late, so that the page is not flung on under the next touch.
+    lifted = {"type": "touchEnd", "touchPoints": [], "timestamp": time.time() + 0.2}
+    browser.send("Input.dispatchTouchEvent", lifted)
+    browser.detach()
 
 
 def fits_the_screen(page):

@@ -1,5 +1,6 @@
+import csv
 import json
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -15,6 +16,15 @@ def metrics(site):
     families = text_string_to_metric_families(site.get("/metrics").text)
     samples = (sample for family in families for sample in family.samples)
     return {(sample.name, *sample.labels.values()): sample.value for sample in samples}
+
+
+def recorded(folder, *days_ago):
+    path = folder / "stats.sqlite3"
+    books = Recorder(path, None, pytest.fail)
+    for days in days_ago:
+        books.visit(SHOW, datetime.now().timestamp() - days * 86_400)
+    books.close()
+    return path
 
 
 def test_status_is_the_commands_own_object(serve):
@@ -107,19 +117,34 @@ def test_metrics_count_from_zero(serve):
 
 
 def test_the_chart_has_four_weeks_up_to_today(serve, tmp_path):
-    path = tmp_path / "stats.sqlite3"
-    books = Recorder(path, None, pytest.fail)
-    for days_ago in (1, 1, 40):
-        books.visit(SHOW, datetime.now().timestamp() - days_ago * 86_400)
-    books.close()
-    chart = json.loads(serve(stats_path=path).get("/visitors.json").text)
+    chart = json.loads(serve(stats_path=recorded(tmp_path, 1, 1, 40)).get("/visitors.json").text)
     assert len(chart["days"]) == 28
     assert [day["shows"] for day in chart["days"] if day["shows"]] == [2]
     assert chart["visits"] == sum(chart["hours"]) == 2
 
 
+@pytest.mark.parametrize(("by", "columns", "visits"), [("week", 13, 2), ("month", 12, 3)])
+def test_weeks_and_months_reach_further_back(serve, tmp_path, by, columns, visits):
+    site = serve(stats_path=recorded(tmp_path, 0, 40, 200, 400))
+    chart = json.loads(site.get(f"/visitors.json?by={by}").text)
+    firsts = [date.fromisoformat(column["day"]) for column in chart["days"]]
+    assert len(set(firsts)) == columns
+    assert all(first.weekday() == 0 if by == "week" else first.day == 1 for first in firsts)
+    assert chart["visits"] == sum(column["shows"] for column in chart["days"]) == visits
+
+
+def test_the_csv_holds_all_that_was_ever_kept(serve, tmp_path):
+    site = serve(stats_path=recorded(tmp_path, 1, 400))
+    table = site.get("/visitors.csv?by=month")
+    rows = list(csv.DictReader(table.text.removeprefix("\ufeff").splitlines()))
+    assert [row["visits"] for row in rows] == ["1", "1"]
+    assert table.headers["Content-Disposition"].endswith('by-month.csv"')
+    assert site.get("/visitors.csv?by=century").status == 400
+
+
 def test_the_chart_explains_a_file_that_it_cannot_read(serve, tmp_path):
     path = tmp_path / "stats.sqlite3"
-    site = serve(stats_path=path)
     path.write_bytes(b"junk" * 999)
-    assert "damaged" in json.loads(site.get("/visitors.json").text)["error"]
+    site = serve(stats_path=path)
+    assert path.name in json.loads(site.get("/visitors.json").text)["error"]
+    assert site.get("/visitors.csv").status == 503

@@ -1,4 +1,4 @@
-"""`hanoi-pi emulate`, in a real browser."""
+"""`hanoi-pi emulate`, in a real browser. Each step waits for a state that then stays."""
 
 import re
 
@@ -6,169 +6,165 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import eventually
-from tests.support.rig import Rig, picture
+from tests.support.rig import Rig
 from tests.web.clients import TOKEN
-from tests.web.looking import PHONE, button, canvas_art, colours, fits_the_screen
+from tests.web.looking import (
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    button,
+    canvas_art,
+    colours,
+    fits_the_screen,
+    tab,
+)
 
-STILL = '[show]\nattract = "still"\n'
-PEGS = "[buttons]\npeg_pins = [5, 6, 13]\n"
-
-
-def floor(page):
-    return "\n".join(canvas_art(page).splitlines()[-4:])
-
-
-def test_a_click_solves_the_tower_on_the_canvas(emulate, visit):
-    page = visit(emulate(f"{STILL}seconds_per_move = 0.25"))
-    full_tower = picture("""
-        ....###.........#.........#.....
-        ...#####........#.........#.....
-        ..#######.......#.........#.....
-        .#########......#.........#.....
-    """)
-    eventually(lambda: floor(page) == full_tower)
-
-    page.get_by_role("button", name="Start").click()
-
-    expect(page.locator("#mode")).to_have_text("Solving")
-    eventually(lambda: floor(page).endswith("#########."))
-    expect(page.locator("#today")).to_have_text("1")
-    expect(page.locator("#last-press")).not_to_have_text("None yet")
-    eventually(lambda: floor(page) == full_tower)
+SLOW = '[show]\nattract = "still"\nseconds_per_move = 60\n'
+GAME = "[buttons]\npeg_pins = [5, 6, 13]\n[play]\nidle_seconds = 3600\n"
 
 
-def test_space_s_and_enter_start_and_a_clicked_control_does_not_take_space(emulate, visit):
-    page = visit(emulate())
-    for press in (
-        lambda: page.keyboard.press("s"),
+def test_the_mouse_and_each_key_start_a_show_even_after_typing(emulate, visit):
+    site = emulate(SLOW)
+    page = visit(site)
+    page.locator("#discs").fill("3")
+    for start in (
+        lambda: page.keyboard.press("Enter"),
         lambda: page.keyboard.press("Space"),
+        lambda: page.keyboard.press("s"),
+        lambda: button(page, "Start").click(),
         lambda: button(page, "Start").press("Enter"),
     ):
-        press()
+        start()
         expect(page.locator("#mode")).to_have_text("Solving")
         button(page, "Stop").click()
         expect(page.locator("#mode")).to_have_text("Waiting for a visitor")
+    expect(page.locator("#discs")).to_have_value("3")
 
-
-def test_a_game_is_played_with_keys_and_fingers_on_a_phone(emulate, visit):
-    site = emulate(f"{PEGS}[buzzer]\npin = 12")
-    page = visit(site, PHONE)
-    page.keyboard.press("1")
-    eventually(lambda: site.status()["held"] == 1)
-    button(page, "Peg C").tap()
-    expect(page.locator("#moves")).to_have_text("1 (best 15)")
-    assert site.status()["towers"] == [[4, 3, 2], [], [1]]
-    assert fits_the_screen(page)
-
-
-@pytest.mark.parametrize(
-    "leave",
-    [lambda page: page.close(), lambda page: page.evaluate("dispatchEvent(new Event('blur'))")],
-    ids=["closed", "unfocused"],
-)
-def test_a_held_button_is_released_when_the_tab_goes_away(emulate, visit, leave):
-    site = emulate()
-    page = visit(site)
     page.keyboard.down("s")
     eventually(lambda: site.status()["buttons"]["start"])
-    leave(page)
+    page.evaluate("dispatchEvent(new Event('blur'))")
     eventually(lambda: not site.status()["buttons"]["start"])
 
 
+def test_a_game_is_won_on_a_phone_on_its_side_and_is_counted(emulate, visit):
+    site = emulate(f"{SLOW}{GAME}[puzzle]\ndiscs = 1\n[buzzer]\npin = 12")
+    page = visit(site, PHONE_ON_ITS_SIDE)
+    for part in ("#matrix", "#start", "#pegs", "#how"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.keyboard.press("1")
+    eventually(lambda: site.status()["held"] == 1)
+    button(page, "Peg C").tap()
+    tab(page, "Figures")
+    expect(page.locator("#by-discs td")).to_have_text(["1", "1", "1", "1"])
+    expect(page.locator("#by-period-reading")).to_contain_text("Games")
+    page.locator("#by-hour button").first.tap()
+    expect(page.locator("#by-hour-reading")).to_contain_text("0:00–1:00")
+
+
 def test_the_lamp_lights_the_button_and_the_buzzer_shows_its_pitch(emulate, visit):
-    page = visit(emulate("[lamp]\npin = 13\n[buzzer]\npin = 12"))
+    page = visit(emulate("[lamp]\npin = 13\n[buzzer]\npin = 12\n[puzzle]\ndiscs = 8"))
     glows = set()
     eventually(lambda: glows.add(button(page, "Start").get_attribute("style")) or len(glows) > 3)
     page.get_by_role("switch", name="Sound").check()
     page.keyboard.press("s")
-    eventually(lambda: re.search(r"\d+ Hz", page.text_content("#buzzer")))
+    page.wait_for_function("() => /Hz/.test(document.getElementById('pitch').textContent)")
 
 
-def test_each_fault_switch_breaks_something_and_the_exhibit_recovers(emulate, visit):
-    site = emulate(f"{STILL}[buttons]\nstuck_seconds = 1")
-    page = visit(site)
-    tower = eventually(lambda: "#" in (art := canvas_art(page)) and art)
-
-    # The chips are set up again within a second, which a busy test machine can miss.
-    eventually(lambda: button(page, "Scramble the chips").click() or canvas_art(page) != tower)
-    eventually(lambda: canvas_art(page) == tower)
-
-    button(page, "Bounce").click()
-    expect(page.locator("#mode")).to_have_text("Solving")
-
-    for name, heading in {
-        "Unplug the panel": "The panel cannot be reached",
-        "Unplug the buttons": "The buttons cannot be read",
-        "Jam": "A button is stuck",
+def test_each_switch_says_what_it_did_and_no_fault_moves_it(emulate, visit):
+    page = visit(emulate(f"{SLOW}[buttons]\nstuck_seconds = 1"))
+    tab(page, "Break it")
+    for name, said in {
+        "Unplug the panel": "A real max7219 panel never answers",
+        "Unplug the buttons": "To plug them back",
+        "Jam": "You jammed it",
     }.items():
-        page.get_by_role("switch", name=name).check()
-        expect(page.get_by_role("alert")).to_contain_text(heading)
-        page.get_by_role("switch", name=name).uncheck()
+        switch = page.get_by_role("switch", name=name)
+        place = switch.bounding_box()
+        switch.check()
+        expect(page.get_by_role("alert").get_by_text(said)).to_be_in_viewport()
+        assert switch.bounding_box() == place
+        switch.uncheck()
         expect(page.locator("#health")).to_have_text("Running")
+    button(page, "Scramble the chips").click()
+    expect(page.locator("#scramble-hint")).to_contain_text("mends itself")
+    button(page, "Bounce").click()
+    expect(page.locator("#bounce-hint")).to_contain_text("Presses counted")
 
 
-def test_the_page_comes_back_by_itself_and_takes_up_new_settings(emulate, visit):
-    site = emulate()
+def test_the_tab_follows_each_save_and_lists_mistakes_by_line(emulate, visit):
+    site = emulate(SLOW)
     page = visit(site)
-    for settings, pegs in (("", 0), (PEGS, 3)):
-        site.process.terminate()
-        site.process.wait()
-        expect(page.locator("#health")).to_have_text("Connecting…")
-        site = emulate(settings, site.port)
-        expect(page.locator("#health")).to_have_text("Running")
+    site.config.write_text("[puzzle]\ndiscs = 0\npegs = 99\n")
+    mistakes = page.get_by_role("alert").get_by_role("listitem")
+    expect(mistakes).to_have_text([re.compile("Line 2.*discs"), re.compile("Line 3.*pegs")])
+
+    display = '[display]\ndriver = "apa102"\nwidth = 64\nheight = 32\n'
+    site.config.write_text(f'{SLOW}language = "ja"\n{GAME}{display}[buzzer]\npin = 12')
+    expect(page.locator("#subtitle")).to_have_text("エミュレーター · apa102 64×32")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    expect(page.locator(".peg")).to_have_count(3)
+    expect(page.locator("#buzzer")).to_be_visible()
+
+    def strongest_parts():
+        leds = (led for row in colours(page, (64, 32)) for led in row)
+        return {led.index(max(led)) for led in leds if max(led) > 110}
+
+    eventually(lambda: strongest_parts() == {0, 1, 2})
+
+    site.process.terminate()
+    site.process.wait()
+    expect(page.get_by_role("alert")).to_contain_text("hanoi-pi emulate")
+    emulate(SLOW, site.port)
+    expect(page.locator("#health")).to_have_text("Running")
+    expect(page.locator("#buzzer")).to_be_hidden()
+
+
+def test_with_no_file_a_newcomer_finds_the_samples(emulate, visit):
+    page = visit(emulate(None))
+    for sample, pegs in (("Game", 3), ("Show", 0)):
+        page.locator("#samples").get_by_role("button", name=sample).click()
+        expect(page.locator("#samples [aria-pressed=true]")).to_have_text(sample)
         expect(page.locator(".peg")).to_have_count(pegs)
 
 
-def test_a_page_that_has_connected_needs_no_more_files(emulate, visit):
-    """A file that is missed while the exhibit restarts is never asked for again."""
-    sockets, late = [], []
-
-    def note_late_files(page):
-        page.on("websocket", lambda socket: sockets.append(socket))
-        page.on("request", lambda sent: sockets and late.append(sent.url))
-
-    page = visit(emulate("[buzzer]\npin = 12"), prepare=note_late_files)
-    expect(page.get_by_role("switch", name="Jam")).to_be_visible()
-    expect(page.locator("#buzzer")).to_have_css("display", "flex")
-    assert sockets
-    assert [url for url in late if url.endswith((".js", ".css"))] == []
-
-
-def test_the_language_comes_from_the_settings_and_can_be_switched(emulate, visit):
-    page = visit(emulate(f'[show]\nlanguage = "ja"\n{PEGS}[buzzer]\npin = 12'), PHONE)
-    expect(button(page, "スタート")).to_be_visible()
-    expect(page.locator("#mode")).to_have_text("来館者を待っています")
-    expect(page.get_by_role("switch", name="音を出す")).to_be_visible()
-    assert fits_the_screen(page)
-    button(page, "English").tap()
-    page.reload()
-    expect(page.locator("#mode")).to_have_text("Waiting for a visitor")
-
-
-def test_a_token_locks_the_arcade_button_too(emulate, visit, locked):
-    page = visit(emulate(locked))
-    button(page, "Start").click()
+def test_a_teacher_unlocks_the_stage_and_steps_through_a_lesson(emulate, visit, locked):
+    site = emulate(f'{SLOW}style = "lesson"\n[puzzle]\ndiscs = 2{locked}')
+    page = visit(site, path="stage")
+    page.keyboard.press("Space")
     expect(page.get_by_label("Token")).to_be_focused()
     page.keyboard.type(f"{TOKEN}\n")
     expect(page.get_by_label("Token")).to_be_hidden()
-    expect(page.locator("#last-press")).to_have_text("None yet")
+    assert site.status()["mode"] == "attract"
+
+    for key, move in (("+", 0), ("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1)):
+        page.keyboard.press(key)
+        expect(page.locator("#moves")).to_have_text(f"Move {move} of 7")
+    expect(page.locator("#open-calls li")).to_have_text(["Discs 1–3A → C", "Discs 1–2A → B"])
+    expect(page.locator("#pegs > *")).to_have_text(["A", "B", "C"])
     page.keyboard.press("Space")
-    expect(page.locator("#mode")).to_have_text("Solving")
+    eventually(lambda: not site.status()["paused"])
+
+    page.keyboard.press("c")
+    expect(page.locator("#calls")).to_be_hidden()
+    eventually(lambda: page.locator("#matrix").bounding_box()["width"] > 1200)
 
 
-@pytest.mark.parametrize("size", [(8, 8), (8, 32), (128, 32)])
-def test_every_led_of_any_panel_is_drawn_where_it_belongs(emulate, visit, size):
-    settings = f"{STILL}[display]\nwidth = {size[0]}\nheight = {size[1]}"
-    page = visit(emulate(settings), PHONE)
+@pytest.mark.parametrize("size", [(8, 32), (128, 32)])
+def test_every_led_is_drawn_where_it_belongs(serve, visit, size):
+    settings = f"{SLOW}[display]\nwidth = {size[0]}\nheight = {size[1]}"
+    page = visit(serve(settings, emulated=True), PHONE)
     with Rig(settings) as rig:
         eventually(lambda: canvas_art(page, size) == rig.look())
     assert fits_the_screen(page)
 
 
-def test_a_colour_panel_is_drawn_in_colour(emulate, visit):
-    page = visit(emulate(f'{STILL}[display]\ndriver = "apa102"'))
+def test_the_largest_wall_keeps_its_exact_colours(serve, visit):
+    wall = 'driver = "ddp"\nwidth = 256\nheight = 128\nmax_current_ma = 100_000'
+    site = serve(f"{SLOW}[display]\n{wall}", emulated=True)
+    page = visit(site)
 
-    def strongest_parts():
-        return {led.index(max(led)) for row in colours(page) for led in row if max(led) > 110}
+    def on_the_canvas():
+        return bytes(part for row in colours(page, (256, 128)) for led in row for part in led)
 
-    eventually(lambda: strongest_parts() == {0, 1, 2})
+    picture = site.rig.wires.view().rgb
+    assert any(picture)
+    eventually(lambda: on_the_canvas() == picture)

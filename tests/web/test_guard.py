@@ -6,7 +6,15 @@ import pytest
 from tests.support.rig import settings_from
 from tests.web.clients import TOKEN, UPGRADE
 
-READABLE = ("/", "/static/main.js", "/healthz", "/metrics", "/api/status", "/visitors.json")
+READABLE = (
+    "/",
+    "/stage",
+    "/static/main.js",
+    "/healthz",
+    "/metrics",
+    "/api/status",
+    "/visitors.json",
+)
 
 
 def test_reading_needs_no_token(serve, locked):
@@ -38,6 +46,17 @@ def test_the_emulators_switches_need_it_too(serve, locked):
     assert not site.rig.wires.readings().jammed
     tab.send(jam | {"token": TOKEN})
     assert tab.next("readings", lambda readings: readings["jammed"])["jammed"] == ["start"]
+
+
+def test_a_pages_commands_and_settings_need_it_too(serve, locked):
+    site = serve(locked)
+    tab = site.tab()
+    start = {"do": "command", "line": "START"}
+    for request in (start, {"do": "change", "values": {"puzzle.discs": "3"}}):
+        assert site.request(tab, **request, token="guess")["cause"] == "token"
+    assert (site.rig.mode, site.rig.status["discs"]) == ("attract", 4)
+    assert site.request(tab, **start, token=TOKEN)["ok"]
+    assert TOKEN not in str(tab.next("journal", lambda journal: journal["entries"]))
 
 
 def test_the_token_is_never_logged_even_from_a_malformed_request(serve, locked, caplog):

@@ -7,6 +7,7 @@ from hanoi_pi.scenes.view import View
 from hanoi_pi.web import live
 from hanoi_pi.web.feed import Mailbox
 from tests.support.processes import eventually
+from tests.web.clients import TOKEN
 
 BIG = "[display]\nwidth = 128\nheight = 32\n[puzzle]\ndiscs = 12"
 HOLD = {"do": "hold", "to": "start", "on": True}
@@ -85,6 +86,9 @@ def test_a_button_is_released_when_the_last_page_that_holds_it_goes(serve):
         {"do": "hold", "to": "Z", "on": True},
         {"do": "hold", "to": ["start"], "on": True},
         {"do": "unplug", "to": "display", "on": "yes"},
+        {"do": "command", "line": 5},
+        {"do": "change", "values": {"puzzle.discs": 5}},
+        {"do": "foresee", "discs": 10**9},
     ],
     ids=lambda message: str(message)[:40],
 )
@@ -109,9 +113,50 @@ def test_the_switches_do_not_exist_outside_the_emulator(serve):
     tab = site.tab()
     assert tab.next("setup")["workbench"] is None
     tab.send({"do": "unplug", "to": "display", "on": True})
-    with pytest.raises(ConnectionError):
-        tab.next("readings")
+    assert tab.next("refusal")["cause"] == "bad-command"
     assert not site.rig.wires.readings().unplugged
+
+
+def test_progress_in_a_game_is_the_distance_to_the_goal(serve):
+    site = serve("[puzzle]\ndiscs = 3\n[buttons]\npeg_pins = [5, 6, 13]")
+    site.rig.press(*"ABACBCABCACBAB", then=0.5)
+    state = site.tab().next("state")
+    assert (state["moves"], state["total"], state["progress"]) == (7, "7", 0)
+
+
+def test_a_page_learns_beforehand_that_a_show_will_be_cut_off(serve):
+    site = serve("[show]\nmax_seconds = 100")
+    tab = site.tab()
+    assert [site.request(tab, do="foresee", discs=n)["cutOff"] for n in (6, 7)] == [False, True]
+
+
+def test_a_page_is_told_the_hours_as_the_exhibits_clock_reads_them(serve):
+    site = serve('[hours]\ntimezone = "Asia/Tokyo"\ndaily = "10:00-17:00"')
+    site.rig.send("CLOSE UNTIL 2099-01-05 12:30")
+    schedule = site.tab().next("state")["schedule"]
+    assert schedule["today"] == [[600, 1020]]
+    assert schedule["nextChange"] == schedule["closedUntil"] == "2099-01-05 12:30"
+    assert schedule["nextOpening"].endswith(" 10:00")
+
+
+def test_wiring_cannot_be_set_from_a_page_and_nothing_beside_it_is(serve):
+    site = serve()
+    values = {"puzzle.discs": "3", "buttons.start_pin": "4"}
+    reply = site.request(site.tab(), do="change", values=values)
+    assert [key for key, _ in reply["problems"]] == ["buttons.start_pin"]
+    assert site.rig.status["discs"] == 4
+
+
+@pytest.mark.parametrize(("token", "mode"), [(TOKEN, "show"), ("guess", "attract")])
+def test_a_pause_waits_only_while_a_stage_that_may_control_is_open(serve, locked, token, mode):
+    site = serve(f'[show]\nattract = "still"\npause_seconds = 2{locked}')
+    stage = site.tab("/ws?stage")
+    site.request(stage, do="unlock", token=token)
+    site.rig.stage("STEP")
+    site.rig.wait(10)
+    assert site.rig.mode == mode
+    stage.close()
+    site.until(lambda: site.rig.mode == "attract", seconds=1)
 
 
 def test_pages_beyond_the_limit_wait_for_a_place(serve):

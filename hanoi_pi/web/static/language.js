@@ -1,13 +1,19 @@
-import { remembered } from "./dom.js";
+import { all, remembered } from "./dom.js";
 import { WORDS } from "./words.js";
 
-const choice = remembered("language");
+const LANGUAGES = ["en", "ja"];
+const choice = remembered("localStorage", "language");
 const language = () => document.documentElement.lang;
 
+export const knows = (key) => Object.hasOwn(WORDS, key);
+
 export function say(key, ...values) {
-  const text = WORDS[key]?.[language() === "ja" ? 1 : 0] ?? key;
+  const text = knows(key) ? WORDS[key][LANGUAGES.indexOf(language())] : key;
   return text.replace(/\{(\d)\}/g, (_, place) => values[place]);
 }
+
+/** The words for a value such as a theme, or its own name where it has none. */
+export const nameOf = (kind, value) => (knows(`${kind}.${value}`) ? say(`${kind}.${value}`) : value);
 
 /** Takes a number or a string of digits. One too long to read is given as a power of ten. */
 export function count(value) {
@@ -23,24 +29,44 @@ export function ago(seconds) {
   return format.format(-Math.max(0, Math.floor(seconds / size)), unit);
 }
 
-export function shortDate(isoDay) {
-  const style = { month: "short", day: "numeric", timeZone: "UTC" };
-  return new Date(isoDay).toLocaleDateString(language(), style);
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  const [minutes, rest] = [Math.floor(whole / 60), whole % 60];
+  return [minutes && say("minutes", minutes), (rest || !minutes) && say("seconds", rest)].filter(Boolean).join(" ");
 }
 
-export function translate() {
+/** Days and times come as the exhibit's own clock reads them, wherever the browser is. */
+export function date(isoDay, style = { month: "short", day: "numeric" }) {
+  return new Date(isoDay).toLocaleDateString(language(), { ...style, timeZone: "UTC" });
+}
+
+/** Takes "2027-01-05 10:00". */
+export function moment(text, today) {
+  const [day, time] = text.split(" ");
+  const ahead = (new Date(day) - new Date(today)) / 86400e3;
+  if (ahead === 0 || ahead === 1) return say(ahead ? "tomorrowAt" : "todayAt", time);
+  const year = ahead > 180 ? "numeric" : undefined;
+  return say("dayAt", date(day, { year, weekday: "short", month: "short", day: "numeric" }), time);
+}
+
+function translate() {
   document.title = say("name");
-  for (const node of document.querySelectorAll("[data-text]")) {
-    node.textContent = say(node.dataset.text, node.dataset.value);
-  }
-  for (const node of document.querySelectorAll("[data-label]")) {
-    node.setAttribute("aria-label", say(node.dataset.label, node.dataset.value));
-  }
+  for (const node of all("[data-text]")) node.textContent = say(node.dataset.text);
+  for (const node of all("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
+  for (const node of all("[data-tip]")) node.title = node.ariaLabel = say(node.dataset.tip);
+}
+
+/** The reader's own choice; else the browser's, among those that the settings name if they do. */
+export function chooseLanguage(named) {
+  const offered = named.filter((name) => LANGUAGES.includes(name));
+  const candidates = offered.length ? offered : LANGUAGES;
+  const wanted = navigator.languages.map((tag) => tag.split("-")[0]);
+  const automatic = wanted.find((name) => candidates.includes(name)) ?? candidates[0];
+  document.documentElement.lang = LANGUAGES.includes(choice.get()) ? choice.get() : automatic;
+  translate();
 }
 
 export function switchLanguage() {
   choice.set(language() === "ja" ? "en" : "ja");
-  document.documentElement.lang = choice.get();
+  chooseLanguage([]);
 }
-
-document.documentElement.lang = choice.get() ?? language();

@@ -3,31 +3,34 @@ const LAST_RETRY_MS = 2000;
 // The exhibit sends its state every two seconds.
 const SILENCE_MS = 8000;
 
-/** The socket to the exhibit. It reconnects by itself, and rests while the tab is hidden. */
+/** The socket to the exhibit. It reconnects by itself. */
 export class Link {
-  #handlers = new Map();
+  #emit;
+  #stage;
   #socket = null;
   #timer = 0;
   #retryMs = FIRST_RETRY_MS;
 
-  /** `type` is that of a message, or "frame", or "lost". */
-  on(type, handler) {
-    this.#handlers.set(type, [...(this.#handlers.get(type) ?? []), handler]);
-  }
-
-  open() {
-    document.addEventListener("visibilitychange", () => this.#connect());
+  /** `emit(type, message)` gets each message, "frame" and "lost". */
+  constructor(emit, { stage }) {
+    this.#emit = emit;
+    this.#stage = stage;
+    // A hidden page rests. The stage stays on behind a teacher's slides, so that its pause is kept.
+    if (!stage) document.addEventListener("visibilitychange", () => this.#connect());
     this.#connect();
   }
 
-  send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  /** Returns whether it went. */
+  send(text) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(text);
+    return true;
   }
 
   #connect() {
     this.#drop();
-    if (document.hidden) return;
-    const address = new URL("ws", location.href);
+    if (!this.#stage && document.hidden) return;
+    const address = new URL(this.#stage ? "ws?stage" : "ws", location.href);
     address.protocol = address.protocol.replace("http", "ws");
     this.#socket = new WebSocket(address);
     this.#socket.binaryType = "arraybuffer";
@@ -65,9 +68,5 @@ export class Link {
       const rgb = new Uint8Array(data, 4);
       this.#emit("frame", { width: head.getUint16(0), height: head.getUint16(2), rgb });
     }
-  }
-
-  #emit(type, message) {
-    for (const handler of this.#handlers.get(type) ?? []) handler(message);
   }
 }

@@ -1,10 +1,15 @@
 // A frame is a handful of scaled copies of a one-pixel-an-LED image, seen through patterns, so
-// that 4096 LEDs cost what 64 do.
+// that 32,768 LEDs cost little more than 64 do.
+import { byId } from "./dom.js";
+import { on } from "./exhibit.js";
 
-const LENS = 0.4;
-const MIN_PITCH = 8;
-const MAX_SIDE = 2048;
+const LENS = 0.43;
+// A lens of fewer screen pixels than this is only a moiré, so such LEDs are drawn as squares.
+const MIN_LENS_PITCH = 6;
+const MAX_SIDE = 2560;
 const BLOCK = 8;
+// How much whiter the centre of a fully lit LED looks. Colours must stay true, so they get less.
+const HEAT = { blocks: 1, colour: 0.35 };
 
 function surface(width, height) {
   return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
@@ -34,12 +39,12 @@ function cover(target, pattern, blend) {
   target.fillRect(0, 0, target.canvas.width, target.canvas.height);
 }
 
-export class Matrix {
+class Matrix {
   #screen;
   #frame = null;
   #layers = null;
   #waiting = false;
-  /** Whether the panel is made of 8x8 blocks, whose seams show. */
+  /** Whether the panel is made of one-colour 8x8 blocks, whose seams show. */
   blocks = false;
 
   constructor(canvas) {
@@ -62,16 +67,16 @@ export class Matrix {
 
   #fit({ width, height }) {
     const canvas = this.#screen.canvas;
-    canvas.parentElement.style.setProperty("--shape", width / height);
+    document.body.style.setProperty("--shape", width / height);
     const wanted = Math.ceil((canvas.clientWidth * devicePixelRatio) / width);
-    const most = Math.floor(MAX_SIDE / Math.max(width, height));
-    const pitch = Math.max(MIN_PITCH, Math.min(wanted, most));
-    const shape = `${width} ${height} ${pitch}`;
+    const pitch = Math.max(1, Math.min(wanted, Math.floor(MAX_SIDE / Math.max(width, height))));
+    const shape = `${width} ${height} ${pitch} ${this.blocks}`;
     if (this.#layers?.shape === shape) return;
     canvas.width = width * pitch;
     canvas.height = height * pitch;
     this.#layers = {
       shape,
+      lenses: pitch >= MIN_LENS_PITCH,
       light: surface(width, height),
       heat: surface(width, height),
       haze: surface(Math.ceil(width / 2), Math.ceil(height / 2)),
@@ -86,8 +91,8 @@ export class Matrix {
   #face(pitch) {
     const { width, height } = this.#screen.canvas;
     const face = surface(width, height);
-    const edge = LENS + 1 / pitch;
-    const lens = [[0, "#ffffff18"], [LENS * 0.7, "#c0c0c01a"], [LENS, "#48484c40"], [edge, "#060607"]];
+    const edge = Math.min(1, LENS + 1 / pitch);
+    const lens = [[0, "#ffffff12"], [LENS * 0.7, "#c0c0c014"], [LENS, "#38383c40"], [edge, "#060607"]];
     cover(face, rings(pitch, lens), "copy");
     if (this.blocks) {
       face.globalCompositeOperation = "source-over";
@@ -102,16 +107,17 @@ export class Matrix {
   #load({ width, height, rgb }) {
     const light = new ImageData(width, height);
     const heat = new ImageData(width, height);
-    const sum = [0, 0, 0];
+    const [lights, heats, sum] = [light.data, heat.data, [0, 0, 0]];
+    const strength = HEAT[this.blocks ? "blocks" : "colour"] / 255 ** 2;
     for (let led = 0; led < width * height; led++) {
       const peak = Math.max(rgb[3 * led], rgb[3 * led + 1], rgb[3 * led + 2]);
       for (let part = 0; part < 3; part++) {
         const level = rgb[3 * led + part];
-        light.data[4 * led + part] = level;
-        heat.data[4 * led + part] = ((peak / 255) ** 2) * (0.6 * level + [80, 80, 50][part]);
+        lights[4 * led + part] = level;
+        heats[4 * led + part] = strength * peak * peak * (0.6 * level + (part < 2 ? 80 : 50));
         sum[part] += level;
       }
-      light.data[4 * led + 3] = heat.data[4 * led + 3] = 255;
+      lights[4 * led + 3] = heats[4 * led + 3] = 255;
     }
     this.#layers.light.putImageData(light, 0, 0);
     this.#layers.heat.putImageData(heat, 0, 0);
@@ -127,16 +133,21 @@ export class Matrix {
   }
 
   #paint() {
-    const { light, heat, haze, glow, cores, core, face } = this.#layers;
+    const { lenses, light, heat, haze, glow, cores, core, face } = this.#layers;
+    copy(light, this.#screen, { smooth: false });
+    if (!lenses) return;
     copy(light, haze);
     copy(haze, glow, { alpha: 0.5 });
     copy(light, glow, { blend: "lighter", alpha: 0.5 });
     copy(heat, cores, { smooth: false });
     cover(cores, core, "destination-in");
-    copy(light, this.#screen, { smooth: false });
     copy(face, this.#screen, { blend: "source-over" });
     // "lighten" spreads the glow without washing out an LED's own colour.
-    copy(glow, this.#screen, { blend: "lighten", alpha: 0.5 });
+    copy(glow, this.#screen, { blend: "lighten", alpha: this.blocks ? 0.5 : 0.7 });
     copy(cores, this.#screen, { blend: "screen" });
   }
 }
+
+const matrix = new Matrix(byId("matrix"));
+on("setup", ({ color }) => (matrix.blocks = !color));
+on("frame", (frame) => matrix.show(frame));

@@ -1,80 +1,38 @@
-import { byId, element, setText } from "./dom.js";
-import { count, say, shortDate } from "./language.js";
+// The director's figures. They are fetched only while their tab is in view.
+import { all, byId, element, fill, setText } from "./dom.js";
+import { on } from "./exhibit.js";
+import { count, date, duration, say } from "./language.js";
 
-const REFRESH_SECONDS = 20;
+const REFRESH_MS = 20_000;
 // A visit reaches the file a moment after it ends.
-const WRITE_MS = 1500;
+const AFTER_A_VISIT_MS = 2000;
+let by = "day";
+let figures = null;
+let due = 0;
+let visits = null;
+/** For each chart, the column whose numbers are spelt out. */
+const picked = {};
 
-export class Visitors {
-  #figures = null;
-  #fetchedAt = -Infinity;
-  #visits = null;
-  #timer = 0;
-
-  follow({ now, visits }) {
-    if (Math.abs(now - this.#fetchedAt) >= REFRESH_SECONDS) {
-      this.#fetchedAt = now;
-      this.#fetch();
-    }
-    if (visits !== (this.#visits ?? visits)) {
-      this.#timer ||= setTimeout(() => {
-        this.#timer = 0;
-        this.#fetch();
-      }, WRITE_MS);
-    }
-    this.#visits = visits;
+async function refresh() {
+  due = performance.now() + REFRESH_MS;
+  const asked = by;
+  try {
+    const answer = await (await fetch(`visitors.json?by=${asked}`)).json();
+    if (asked === by) figures = answer;
+  } catch {
+    // The page already says that the exhibit is out of reach; the old charts stay.
   }
-
-  render() {
-    if (!this.#figures) return;
-    const { error, days, hours, visits, games, won, seconds } = this.#figures;
-    byId("no-figures").hidden = !error;
-    byId("figures").hidden = Boolean(error);
-    setText("no-figures", error ?? "");
-    if (error) return;
-    setText("today", count(days.at(-1).shows + days.at(-1).games));
-    setText("four-weeks", count(visits));
-    setText("won", games ? `${Math.round((100 * won) / games)}%` : "–");
-    setText("average", visits ? say("seconds", count(Math.round(seconds / visits))) : "–");
-    drawChart("by-day", days.map(dayColumn));
-    drawChart("by-hour", hours.map(hourColumn));
-  }
-
-  async #fetch() {
-    try {
-      this.#figures = await (await fetch("visitors.json")).json();
-    } catch {
-      // The header already says that the exhibit is out of reach; the old chart stays.
-      return;
-    }
-    this.render();
-  }
+  render();
 }
 
-function dayColumn({ day, shows, games }, place) {
-  return { name: shortDate(day), named: place % 7 === 6, parts: { shows, games } };
+function periodColumn({ day, shows, games }) {
+  const short = date(day, figures.by === "month" ? { year: "numeric", month: "short" } : undefined);
+  const name = figures.by === "day" ? date(day, { weekday: "short", month: "short", day: "numeric" }) : short;
+  return { short, name: figures.by === "week" ? say("weekOf", name) : name, parts: { shows, games } };
 }
 
 function hourColumn(visits, hour) {
-  return { name: `${hour}:00`, named: hour % 6 === 3, parts: { visits } };
-}
-
-function drawChart(id, columns) {
-  const sums = columns.map(({ parts }) => Object.values(parts).reduce((sum, part) => sum + part));
-  const most = Math.max(1, ...sums);
-  const nodes = columns.map(({ name, named, parts }, place) => {
-    const entries = Object.entries(parts);
-    const title = [name, ...entries.map(([kind, part]) => `${say(kind)} ${count(part)}`)].join(", ");
-    const classes = place === sums.lastIndexOf(most) ? "column peak" : "column";
-    return element(
-      "div",
-      { class: classes, role: "img", title },
-      ...entries.filter(([, part]) => part).map(([kind, part]) => bar(kind, part / most)),
-      element("b", {}, count(sums[place])),
-      element("small", {}, named ? name : ""),
-    );
-  });
-  byId(id).replaceChildren(...nodes);
+  return { short: `${hour}:00`, name: `${hour}:00–${hour + 1}:00`, parts: { visits } };
 }
 
 function bar(kind, share) {
@@ -82,3 +40,65 @@ function bar(kind, share) {
   node.style.height = `max(1px, ${100 * share}%)`;
   return node;
 }
+
+const sum = ({ parts }) => Object.values(parts).reduce((total, part) => total + part);
+
+function drawChart(id, columns, usual) {
+  const most = Math.max(1, ...columns.map(sum));
+  const chosen = picked[id] ?? usual;
+  const legend = ({ parts }) => Object.entries(parts).map(([kind, part]) => [kind, `${say(kind)} ${count(part)}`]);
+  const column = (one, place) => {
+    const pick = () => {
+      picked[id] = place;
+      render();
+    };
+    const label = [one.name, ...legend(one).map(([, text]) => text)].join(", ");
+    const bars = Object.entries(one.parts).map(([kind, part]) => part && bar(kind, part / most));
+    const onpointerenter = ({ pointerType }) => pointerType === "mouse" && pick();
+    return element("button", { type: "button", "aria-label": label, onclick: pick, onpointerenter }, ...bars);
+  };
+  fill(id, columns, () => columns.map(column));
+  [...byId(id).children].forEach((node, place) => node.setAttribute("aria-pressed", place === chosen));
+  fill(`${id}-reading`, columns[chosen], () => [
+    element("b", {}, columns[chosen].name),
+    ...legend(columns[chosen]).map(([kind, text]) => element("span", { class: `key ${kind}` }, text)),
+  ]);
+  const marks = [columns[0], columns[columns.length >> 1], columns.at(-1)].map(({ short }) => short);
+  fill(`${id}-axis`, marks, () => marks.map((text) => element("span", {}, text)));
+}
+
+function render() {
+  for (const button of all("[data-by]")) button.setAttribute("aria-pressed", button.dataset.by === by);
+  if (!figures) return;
+  const { error, today, days, hours, visits, games, won, seconds, discs } = figures;
+  byId("no-figures").hidden = !error;
+  byId("figures").hidden = Boolean(error);
+  setText("figures-error", error ?? "");
+  if (error) return;
+  setText("today", count(today));
+  setText("span", say(`span.${figures.by}`));
+  setText("visits", count(visits));
+  setText("won", games ? `${Math.round((100 * won) / games)}%` : "–");
+  setText("average", visits ? duration(seconds / visits) : "–");
+  drawChart("by-period", days.map(periodColumn), days.length - 1);
+  drawChart("by-hour", hours.map(hourColumn), visits ? hours.indexOf(Math.max(...hours)) : 12);
+  byId("wins").hidden = discs.length === 0;
+  const row = (cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, count(cell))));
+  fill("by-discs", discs, () => discs.map(row));
+}
+
+for (const button of all("[data-by]")) {
+  button.addEventListener("click", () => {
+    by = button.dataset.by;
+    delete picked["by-period"];
+    refresh();
+  });
+}
+on("state", (state) => {
+  if (!state) return;
+  if (state.visits !== visits) due = Math.min(due, performance.now() + AFTER_A_VISIT_MS);
+  visits = state.visits;
+  if (!byId("visitors").hidden && performance.now() >= due) refresh();
+});
+on("tab", (id) => id === "visitors" && refresh());
+on("language", render);

@@ -1,122 +1,93 @@
-import { byId, element } from "./dom.js";
-import { translate } from "./language.js";
+// The emulator's buzzer, and its switches that break things.
+import { all, byId, element, fill, setText } from "./dom.js";
+import { act, exhibit, on, show } from "./exhibit.js";
+import { duration, say } from "./language.js";
 
 const VOLUME = 0.04;
 const FADE_SECONDS = 0.005;
+const which = byId("which-button");
+let voice = null;
+/** The counts before the last bounce, so as to tell what it added. */
+let beforeBounce = null;
+let scrambled = false;
+const known = new Map();
 
-/** Shows the buzzer's pitch, and sounds it once the user asks. */
-class Buzzer {
-  #pitch = element("span", { class: "pitch" });
-  #node;
-  #voice = null;
-  #hertz = 0;
-
-  constructor(parent) {
-    const sound = element("input", { type: "checkbox", role: "switch" });
-    sound.addEventListener("change", () => this.#listen(sound.checked));
-    const label = element("label", { class: "switch" }, element("span", { "data-text": "sound" }), sound);
-    const body = element("span", { class: "piezo", role: "img", "data-label": "buzzer" });
-    this.#node = parent.appendChild(element("div", { id: "buzzer" }, body, this.#pitch, label));
-    translate();
-    // A hidden tab gets no readings, and would hold its last note.
-    document.addEventListener("visibilitychange", () => this.play(0));
-  }
-
-  play(hertz) {
-    this.#hertz = hertz;
-    this.#node.classList.toggle("sounding", hertz > 0);
-    this.#pitch.textContent = hertz ? `${Math.round(hertz)} Hz` : "";
-    if (!this.#voice) return;
-    const { audio, oscillator, gain } = this.#voice;
-    const now = audio.currentTime;
-    if (hertz) oscillator.frequency.setValueAtTime(hertz, now);
-    gain.gain.cancelScheduledValues(now);
-    gain.gain.setTargetAtTime(hertz ? VOLUME : 0, now, FADE_SECONDS);
-    // Nor does a note outlast a lost connection.
-    gain.gain.setTargetAtTime(0, now + 1, FADE_SECONDS);
-  }
-
-  #listen(on) {
-    this.#voice?.audio.close();
-    this.#voice = null;
-    if (!on) return;
-    const audio = new AudioContext();
-    const oscillator = new OscillatorNode(audio, { type: "square" });
-    const gain = new GainNode(audio, { gain: 0 });
-    oscillator.connect(gain).connect(audio.destination);
-    oscillator.start();
-    this.#voice = { audio, oscillator, gain };
-    this.play(this.#hertz);
-  }
+function play(hertz) {
+  byId("buzzer").classList.toggle("sounding", hertz > 0);
+  setText("pitch", hertz ? `${Math.round(hertz)} Hz` : "");
+  if (!voice) return;
+  const { audio, oscillator, gain } = voice;
+  const now = audio.currentTime;
+  if (hertz) oscillator.frequency.setValueAtTime(hertz, now);
+  gain.gain.cancelScheduledValues(now);
+  gain.gain.setTargetAtTime(hertz ? VOLUME : 0, now, FADE_SECONDS);
+  // A note does not outlast a hidden tab or a lost connection.
+  gain.gain.setTargetAtTime(0, now + 1, FADE_SECONDS);
 }
 
-/** Adds the fault switches, the lamp and the buzzer. Returns what shows their readings. */
-export function buildWorkbench({ buttons, workbench }, act) {
-  const plugs = workbench.devices.map((device) => plugSwitch(device, act));
-  const abuse = buttonSwitches(buttons, act);
-  const rows = [...plugs.map(({ row }) => row), abuse.row];
-  if (workbench.canScramble) {
-    rows.push(element("div", { class: "row" }, button("scramble", () => act({ do: "scramble" }))));
-  }
-  byId("visitors").before(
-    element(
-      "section",
-      { id: "switches", class: "card" },
-      element("h2", { "data-text": "switches" }),
-      element("fieldset", {}, ...rows),
-    ),
-  );
-  let buzzer = null;
-  return ({ lamp, hertz, jammed, unplugged }) => {
-    if (lamp !== null) byId("start").style.setProperty("--lit", lamp);
-    if (hertz !== null) (buzzer ??= new Buzzer(document.querySelector(".console"))).play(hertz);
-    for (const plug of plugs) plug.show(unplugged);
-    abuse.show(jammed);
-    for (const arcade of document.querySelectorAll(".arcade")) {
-      arcade.classList.toggle("jammed", jammed.includes(arcade.dataset.button));
-    }
-  };
+function listen(on) {
+  voice?.audio.close();
+  voice = null;
+  if (!on) return;
+  const audio = new AudioContext();
+  const oscillator = new OscillatorNode(audio, { type: "square" });
+  const gain = new GainNode(audio, { gain: 0 });
+  oscillator.connect(gain).connect(audio.destination);
+  oscillator.start();
+  voice = { audio, oscillator, gain };
 }
 
-function button(key, clicked) {
-  const node = element("button", { type: "button", "data-text": key });
-  node.addEventListener("click", clicked);
-  return node;
+/** A switch follows the exhibit, but is not thrown back by a reading from before the flip. */
+function follow(box, on) {
+  if (known.get(box) !== on) box.checked = on;
+  known.set(box, on);
 }
 
-/** A switch that follows the exhibit, but is not thrown back by a reading from before the flip. */
-function toggle(key, flipped) {
-  const box = element("input", { type: "checkbox", role: "switch" });
-  box.addEventListener("change", () => flipped(box.checked));
-  let known = null;
-  return {
-    row: element("label", { class: "row switch" }, element("span", { "data-text": key }), box),
-    set(on, force = false) {
-      if (on !== known || force) box.checked = on;
-      known = on;
-    },
-  };
+function render({ setup, state, readings }) {
+  const bench = setup.workbench;
+  byId("buzzer").hidden = !bench || (readings?.hertz ?? null) === null;
+  if (!bench || !readings || !state) return;
+  const option = (name) => element("option", { value: name }, say(name === "start" ? name : "peg", name));
+  fill("which-button", setup.buttons, () => setup.buttons.map(option));
+  byId("scrambling").hidden = !bench.canScramble;
+  for (const box of all("[data-unplug]")) follow(box, readings.unplugged.includes(box.dataset.unplug));
+  const jammed = readings.jammed.includes(which.value);
+  follow(byId("jam"), jammed);
+  const stuck = state.faults.some(({ code }) => code === "button-stuck");
+  setText("jam-hint", say(jammed ? (stuck ? "jam.stuck" : "jam.held") : "jam.hint", duration(bench.stuckSeconds)));
+  const added = beforeBounce && [state.presses - beforeBounce.presses, state.noise - beforeBounce.noise];
+  setText("bounce-hint", added ? say("bounce.done", ...added) : say("bounce.hint"));
+  setText("scramble-hint", say(scrambled ? "scramble.done" : "scramble.hint"));
 }
 
-function plugSwitch(device, act) {
-  const { row, set } = toggle(`unplug.${device}`, (on) => act({ do: "unplug", to: device, on }));
-  return { row, show: (unplugged) => set(unplugged.includes(device)) };
+let forgetting = 0;
+function forgetSoon() {
+  clearTimeout(forgetting);
+  forgetting = setTimeout(() => {
+    beforeBounce = null;
+    scrambled = false;
+  }, 10_000);
+  render(exhibit);
 }
 
-function buttonSwitches(names, act) {
-  const option = (name) =>
-    element("option", { value: name, "data-text": name === "start" ? name : "peg", "data-value": name });
-  const which = element("select", { "data-label": "whichButton" }, ...names.map(option));
-  which.hidden = names.length === 1;
-  const jam = toggle("jam", (on) => act({ do: "jam", to: which.value, on }));
-  const bounce = button("bounce", () => act({ do: "bounce", to: which.value }));
-  let jammed = [];
-  which.addEventListener("change", () => jam.set(jammed.includes(which.value), true));
-  return {
-    row: element("div", { class: "row" }, which, bounce, jam.row),
-    show(now) {
-      jammed = now;
-      jam.set(jammed.includes(which.value));
-    },
-  };
+byId("sound").addEventListener("change", ({ target }) => listen(target.checked));
+for (const box of all("[data-unplug]")) {
+  box.addEventListener("change", () => act({ do: "unplug", to: box.dataset.unplug, on: box.checked }));
 }
+byId("jam").addEventListener("change", ({ target }) => act({ do: "jam", to: which.value, on: target.checked }));
+which.addEventListener("change", () => {
+  which.blur();
+  render(exhibit);
+});
+byId("bounce").addEventListener("click", () => {
+  beforeBounce = exhibit.state;
+  act({ do: "bounce", to: which.value });
+  forgetSoon();
+});
+byId("scramble").addEventListener("click", () => {
+  scrambled = true;
+  act({ do: "scramble" });
+  forgetSoon();
+});
+on("readings", ({ hertz }) => play(hertz ?? 0));
+show("state readings", render);

@@ -1,0 +1,123 @@
+"""What the page is told, as JSON. Times are sent as the exhibit's own clock reads them."""
+
+import json
+import struct
+import time
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+
+from hanoi_pi import __version__
+from hanoi_pi.config.settings import Settings
+from hanoi_pi.config.staff import staff_choices, staff_values
+from hanoi_pi.control.remote import Entry, Setup, Vitals
+from hanoi_pi.emulator.workbench import Readings
+from hanoi_pi.exhibit.status import Schedule
+from hanoi_pi.exhibit.transitions import accepts
+from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES
+from hanoi_pi.scenes import themes
+from hanoi_pi.scenes.geometry import NARROW
+from hanoi_pi.scenes.view import View
+
+
+def named_languages(settings: Settings) -> Sequence[str]:
+    """Empty where the settings leave it to the default, so that the browser may choose."""
+    return settings.show.languages if "show.language" in settings.given else ()
+
+
+def setup_message(setup: Setup, locked: bool, emulated: bool) -> str:
+    settings = setup.settings
+    show, display, pegs = settings.show, settings.display, settings.puzzle.pegs
+    return _message(
+        "setup",
+        version=__version__,
+        locked=locked,
+        languages=named_languages(settings),
+        title=" ".join(show.titles[:1]),
+        driver=display.driver,
+        size=display.size,
+        color=display.has_color,
+        discs=settings.puzzle.discs,
+        mostDiscs=MAX_DISCS,
+        pegs=list(PEG_NAMES[:pegs]),
+        lettered=display.size[0] > NARROW,  # A narrower picture shows one peg at a time.
+        buttons=settings.buttons.names,
+        oneButton=settings.play.one_button,
+        lesson=show.style == "lesson",
+        maxSeconds=show.max_seconds,
+        pauseSeconds=show.pause_seconds,
+        wake=settings.hours.wake,
+        file=setup.file,
+        mistakes=[(mistake.line, mistake.key, mistake.message) for mistake in setup.mistakes],
+        samples={"names": setup.samples, "chosen": setup.sample} if setup.samples else None,
+        staff={
+            "values": staff_values(settings),
+            "choices": {"show.theme": themes.names()} | staff_choices(),
+            "changes": [
+                {"key": change.key, "value": change.value, "fileValue": change.file_value}
+                for change in setup.changes
+            ],
+        },
+        workbench={
+            "canScramble": not display.has_color,
+            "answers": driver_for(display).answers,
+            "stuckSeconds": settings.buttons.stuck_seconds,
+        }
+        if emulated
+        else None,
+    )
+
+
+def frame_message(view: View) -> bytes:
+    return struct.pack(">HH", view.width, view.height) + view.rgb
+
+
+def state_message(vitals: Vitals, schedule: Schedule) -> str:
+    now, zone = time.time(), schedule.zone
+    status = vitals.status.as_json()
+    del status["towers"], status["held"]
+    return _message(
+        "state",
+        **status,
+        accepts=sorted(accepts(vitals.status.mode)),
+        progress=round(vitals.progress, 3),
+        calls=[(call.smallest, call.largest, call.source, call.target) for call in vitals.calls],
+        endsIn=None if vitals.ends_in is None else round(vitals.ends_in),
+        won=vitals.won,
+        drawing=vitals.drawing,
+        now=int(now),
+        started=vitals.started,
+        lastPress=vitals.last_press,
+        presses=vitals.presses,
+        visits=sum(vitals.visits.values()),
+        schedule={
+            "day": _local(now, zone, "%Y-%m-%d"),
+            "today": schedule.today,
+            "nextChange": _local(schedule.next_change, zone),
+            "nextOpening": _local(schedule.next_opening, zone),
+            "closedUntil": _local(schedule.closed_until, zone),
+        },
+    )
+
+
+def journal_message(entries: Sequence[Entry], zone: tzinfo | None) -> str:
+    timed = [vars(entry) | {"time": _local(entry.at, zone, "%H:%M:%S")} for entry in entries]
+    return _message("journal", entries=timed)
+
+
+def readings_message(readings: Readings) -> str:
+    return _message(
+        "readings",
+        lamp=readings.lamp and round(readings.lamp, 2),
+        hertz=readings.hertz,
+        jammed=sorted(readings.jammed),
+        unplugged=sorted(readings.unplugged),
+    )
+
+
+def _message(kind: str, **fields: object) -> str:
+    return json.dumps({"type": kind, **fields})
+
+
+def _local(unix: float | None, zone: tzinfo | None, form: str = "%Y-%m-%d %H:%M") -> str | None:
+    return None if unix is None else datetime.fromtimestamp(unix, zone).strftime(form)

@@ -1,0 +1,146 @@
+// What the page knows of the exhibit, and the way to ask things of it.
+import { byId, onSubmit, remembered, setText } from "./dom.js";
+import { chooseLanguage, nameOf, say } from "./language.js";
+import { Link } from "./link.js";
+
+const ADVICE_AFTER_MS = 3000;
+const NOTE_MS = 6000;
+const MAX_MESSAGE_BYTES = 8192;
+
+/** The newest message of each type. `state` is null while the exhibit is out of reach. */
+export const exhibit = {
+  setup: null,
+  state: null,
+  readings: null,
+  journal: null,
+  locked: true,
+  down: false,
+  /** Whether a teacher's control has been used on this stage. Until then it may be a kiosk. */
+  teaching: false,
+};
+
+const token = remembered("sessionStorage", "token");
+const listeners = new Map();
+const noteTimers = new Map();
+let link = null;
+let adviceTimer = 0;
+let answered = null;
+let queue = Promise.resolve();
+
+/** `types` are those of messages, "frame", "unlocked" and "language", with spaces between. */
+export function on(types, listener) {
+  for (const type of types.split(" ")) listeners.set(type, [...(listeners.get(type) ?? []), listener]);
+}
+
+export function emit(type, message) {
+  for (const listener of listeners.get(type) ?? []) listener(message);
+}
+
+/** Calls `render` after each message of these types, and whenever all may have changed. */
+export function show(types, render) {
+  on(`${types} setup language`, () => exhibit.setup && render(exhibit));
+}
+
+export const usable = () => exhibit.state !== null && !exhibit.locked;
+
+export function connect(options) {
+  chooseLanguage(document.documentElement.dataset.named.split(" "));
+  onSubmit("unlock", async () => {
+    token.set(byId("token").value.trim());
+    byId("token").value = "";
+    tell("unlock-note", await unlock(), null);
+  });
+  link = new Link(receive, options);
+  receive("lost");
+}
+
+function receive(type, message) {
+  if (type === "lost") {
+    answered?.({ cause: "no-answer" });
+    if (!adviceTimer) adviceTimer = setTimeout(advise, ADVICE_AFTER_MS);
+    return receive("state", null);
+  }
+  if (type === "reply") return answered?.(message);
+  // Only a token that has been changed gets a button refused; this asks for the new one.
+  if (type === "refusal") return unlock();
+  if (type === "setup") return takeSetup(message);
+  if (type in exhibit) exhibit[type] = message;
+  emit(type, message);
+}
+
+function advise() {
+  adviceTimer = 0;
+  if (document.hidden) return;
+  exhibit.down = true;
+  emit("state", null);
+}
+
+function takeSetup(setup) {
+  if (exhibit.setup && setup.version !== exhibit.setup.version) return location.reload();
+  clearTimeout(adviceTimer);
+  adviceTimer = 0;
+  Object.assign(exhibit, { setup, down: false });
+  chooseLanguage(setup.languages);
+  setLocked(setup.locked && exhibit.locked, setup.locked && !token.get());
+  emit("setup", setup);
+  if (!setup.locked || token.get()) unlock();
+}
+
+function setLocked(locked, asks = locked) {
+  exhibit.locked = locked;
+  byId("unlock").hidden = !asks;
+}
+
+async function unlock() {
+  const reply = await ask({ do: "unlock" });
+  if (reply.ok) {
+    setLocked(false);
+    emit("unlocked");
+  }
+  emit("state", exhibit.state);
+  return reply;
+}
+
+/** Whether a control may be used. If not, leads the user to the token's field. */
+export function permit() {
+  if (exhibit.locked) byId("token").focus();
+  return !exhibit.locked;
+}
+
+/** For the emulator's wires, where a finger cannot wait for an answer. */
+export function act(message) {
+  link.send(JSON.stringify({ ...message, token: token.get() ?? "" }));
+}
+
+/** Resolves to {ok, cause, notes, problems}. Requests go one at a time, and in order. */
+export function ask(message) {
+  queue = queue.then(async () => {
+    const text = JSON.stringify({ ...message, token: token.get() ?? "", answer: true });
+    if (new Blob([text]).size > MAX_MESSAGE_BYTES) return { cause: "too-long" };
+    if (!link.send(text)) return { cause: "no-answer" };
+    const reply = await new Promise((resolve) => (answered = resolve));
+    if (reply.cause === "token") {
+      token.set("");
+      setLocked(true);
+    }
+    return reply;
+  });
+  return queue;
+}
+
+export const command = (line) => ask({ do: "command", line, teaching: exhibit.teaching });
+
+/** Puts a reply beside its control for a while. A warning about what will last stays longer. */
+export function tell(id, reply, done = "done") {
+  const notes = reply.notes ?? [];
+  const sentences = reply.ok
+    ? [done && say(done), ...notes.map((note) => say(`note.${note}`))]
+    : [say("refused", nameOf("cause", reply.cause))];
+  setText(id, sentences.filter(Boolean).join(" "));
+  byId(id).dataset.tone = reply.ok ? (notes.length ? "warning" : "good") : "bad";
+  clearTimeout(noteTimers.get(id));
+  noteTimers.set(id, setTimeout(() => setText(id, ""), NOTE_MS * (notes.length ? 5 : 1)));
+  return reply.ok;
+}
+
+on("language", () => noteTimers.forEach((_, id) => setText(id, "")));
