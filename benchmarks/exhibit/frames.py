@@ -39,7 +39,9 @@ def _nothing(*_: object) -> None:
 
 
 def _use_null_bus() -> None:
-    bus = partial(SimpleNamespace, open=_nothing, writebytes=_nothing, close=_nothing)
+    bus = partial(
+        SimpleNamespace, open=_nothing, writebytes=_nothing, writebytes2=_nothing, close=_nothing
+    )
     sys.modules["spidev"] = SimpleNamespace(SpiDev=bus)  # type: ignore[assignment]
 
 

@@ -35,6 +35,7 @@ class Sender:
         self._upkeep_due, self._ending = True, False
         self._busy_since = inf
         self._news = threading.Condition()
+        self._patience = self._driver.frame_seconds + STALL_SECONDS
         self._thread = None
         slow = self._driver.may_stall or self._driver.frame_seconds > QUICK_SECONDS
         if buses.real_time and (slow or (former and former.is_running)):
@@ -47,22 +48,24 @@ class Sender:
 
     @property
     def problem(self) -> DeviceError | None:
-        if monotonic() - self._busy_since > self._driver.frame_seconds + STALL_SECONDS:
+        if monotonic() - self._busy_since > self._patience:
             return self._driver.explain(TimeoutError("it does not answer"))
         return self._problem
 
     def offer(self, levels: bytes, brightness: int, upkeep: bool) -> None:
+        if self._thread is None:
+            self._deliver(levels, brightness, upkeep or self._upkeep_due)
+            self._upkeep_due = False
+            return
         with self._news:
             self._frame, self._upkeep_due = (levels, brightness), self._upkeep_due or upkeep
             self._news.notify_all()
-        if self._thread is None:
-            self._deliver()
 
     def wait(self) -> None:
         with self._news:
             self._news.wait_for(
                 lambda: self._frame is None and self._busy_since == inf,
-                2 * self._driver.frame_seconds + STALL_SECONDS + LAST_FRAME_SECONDS,
+                self._driver.frame_seconds + self._patience + LAST_FRAME_SECONDS,
             )
 
     def end(self) -> None:
@@ -90,26 +93,25 @@ class Sender:
         del former
         while True:
             with self._news:
+                self._busy_since = inf
+                self._news.notify_all()
                 self._news.wait_for(lambda: self._frame or self._ending)
-            if self._ending:
-                return self._close(dark=True)
-            self._deliver()
+                frame, upkeep = self._frame, self._upkeep_due
+                if frame is None or self._ending:
+                    break
+                self._frame, self._upkeep_due, self._busy_since = None, False, monotonic()
+            self._deliver(*frame, upkeep)
+        self._close(dark=True)
 
-    def _deliver(self) -> None:
-        with self._news:
-            frame, upkeep = self._frame, self._upkeep_due
-            self._frame, self._upkeep_due, self._busy_since = None, False, monotonic()
+    def _deliver(self, levels: bytes, brightness: int, upkeep: bool) -> None:
         try:
-            if frame and (self._open or upkeep):
-                self._send(*frame, upkeep)
+            if self._open or upkeep:
+                self._send(levels, brightness, upkeep)
                 self.frames += 1
                 self._problem = None
         except Exception as error:  # device libraries raise whatever they like
             self._problem = error if isinstance(error, DeviceError) else self._driver.explain(error)
             self._close(dark=False)
-        with self._news:
-            self._busy_since = inf
-            self._news.notify_all()
 
     def _send(self, levels: bytes, brightness: int, upkeep: bool) -> None:
         if self._open is None:

@@ -58,7 +58,7 @@ class Driver:
         self.display = display
         self.color_order: str = display.color_order or self.native_order
         self.leds = display.skip_leds + (display.led_map or display).leds
-        self.frame_bytes = self.leds * (len(self.color_order) if self.color else 1)
+        self.frame_bytes = self.leds * len(self.color_order) if self.color else self.leds // 8
 
     @classmethod
     def keys_for(cls, url: str) -> dict[str, Any] | None:
@@ -128,7 +128,7 @@ class Driver:
         raise NotImplementedError
 
     def send(self, levels: bytes) -> None:
-        """Each LED's levels in `color_order`, from the Pi outwards. One colour: 0 is dark."""
+        """Each LED's levels in `color_order`, from the Pi outwards. One colour: a bit each."""
         raise NotImplementedError
 
     def dim(self, brightness: int) -> None:

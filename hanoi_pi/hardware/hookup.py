@@ -70,7 +70,7 @@ class Hookup:
 
     def with_color_supply(self, driver: Driver) -> "Hookup":
         limit, white = driver.current_limit_ma, driver.frame_bytes * driver.channel_ma / 1000
-        if driver.leds > LEDS_A_FEED:
+        if driver.leds > LEDS_A_FEED and "Feeds" not in self.notes:
             self.notes["Feeds"] = (
                 f"Run 5 V and ground from the supply to every panel, and at least to every "
                 f"{LEDS_A_FEED} LEDs of a strip: fed only through the chain, the far end turns red."

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hanoi_pi.files import decode, read_file
 
@@ -39,6 +40,16 @@ class LedMap:
         return None
 
 
+def _whole(value: Any) -> Any:
+    """Spreadsheets and NumPy write 3.0 or "3" for 3."""
+    found = (
+        re.fullmatch(r"\s*(-?[0-9]{1,9})(\.0*)?\s*", str(value))
+        if type(value) in (float, str)
+        else None
+    )
+    return int(found[1]) if found else value
+
+
 def read_led_map(path: Path) -> LedMap:
     try:
         return parse_led_map(decode(read_file(path)), path)
@@ -57,6 +68,7 @@ def parse_led_map(text: str, path: Path) -> LedMap:
     entries = document.get("map") if isinstance(document, dict) else None
     if not isinstance(entries, list):
         raise ValueError('it has no map; WLED\'s format is {"map": [0, 1, 2]}.')
+    entries = list(map(_whole, entries))
     pixels: dict[int, int] = {}
     for pixel, led in enumerate(entries):
         if type(led) is not int or led >= MOST_LEDS:
@@ -66,4 +78,6 @@ def parse_led_map(text: str, path: Path) -> LedMap:
             raise ValueError(f"entries {pixels[led] + 1} and {pixel + 1} both name LED {led}.")
     if not pixels:
         raise ValueError("its map names no LED.")
-    return LedMap(path, tuple(entries), (document.get("width"), document.get("height")))
+    return LedMap(
+        path, tuple(entries), (_whole(document.get("width")), _whole(document.get("height")))
+    )

@@ -8,7 +8,7 @@ from operator import add, mul
 from PIL import Image, ImageChops
 
 from hanoi_pi.hardware.driver import Driver
-from hanoi_pi.hardware.mapping import gatherer, led_order
+from hanoi_pi.hardware.mapping import bit_gatherer, gatherer, led_order
 
 # The limit is a ceiling on brightness, which comes down in steps. At the last, all is dark.
 DIMMING_STEP = 0.93
@@ -20,8 +20,9 @@ MUST_SHOW = 128
 class Light:
     def __init__(self, driver: Driver) -> None:
         self._driver, order = driver, led_order(driver.display)
-        in_order = driver.color and order == list(range(driver.display.leds))
-        self._gather = None if in_order else gatherer(order, "I" if driver.color else "B")
+        self._in_order = order == list(range(driver.display.leds))
+        width = driver.display.width
+        self._gather = gatherer(order) if driver.color else bit_gatherer(order, width)
         self._shares = [driver.light(level) for level in range(256)]
         self._halfway = [(low + high) / 2 for low, high in pairwise(self._shares)]
         self._wanted = [(level / 255) ** driver.display.gamma for level in range(256)]
@@ -39,9 +40,8 @@ class Light:
         """As `Driver.send` takes them. Dims at once, as far as this frame needs."""
         driver = self._driver
         if not driver.color:
-            assert self._gather
             pixels = _in_mode(image, "L").tobytes()
-            return self._gather(pixels) if brightness else bytes(driver.leds)
+            return self._gather(pixels) if brightness else bytes(driver.frame_bytes)
         strip = self._strip(image)
         counts, limit = self._counts(strip), driver.current_limit_ma
 
@@ -52,8 +52,8 @@ class Light:
             self._step = bisect_left(range(DARK_STEP), True, self._step, key=affordable)
         self._has_headroom = self._has_headroom and affordable(self._step - 1)
         table, order = self._table(min(brightness, self.ceiling))[0], driver.color_order
-        if order == "RGB":
-            return strip.tobytes().translate(table)
+        if order in ("RGB", "BGR"):
+            return strip.tobytes("raw", order).translate(table)
         colors = dict(zip("RGB", strip.split(), strict=True))
         if "W" in order:
             # The white LED takes over the light that all three colours have in common.
@@ -78,7 +78,7 @@ class Light:
 
     def _strip(self, image: Image.Image) -> Image.Image:
         image = _in_mode(image, "RGB")
-        if self._gather is None:
+        if self._in_order:
             return image
         leds = self._gather(image.tobytes("raw", "RGBX"))
         return Image.frombytes("RGB", (self._driver.leds, 1), leds, "raw", "RGBX")

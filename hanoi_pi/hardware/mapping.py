@@ -7,6 +7,7 @@ driver's blocks) that are chained in rows from the top left. `panels` or a `ledm
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from operator import itemgetter
 from typing import cast
 
 from hanoi_pi.hardware.drivers import driver_class
@@ -15,6 +16,8 @@ from hanoi_pi.hardware.settings import Corner, DisplaySettings, PanelSettings
 Grid = list[list[tuple[int, int]]]
 """A panel's LEDs in its own rows, each as its place on the picture."""
 NO_PIXEL = -1
+AS_BINARY_DIGIT = b"0" + b"1" * 255
+BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def chain(display: DisplaySettings) -> list[PanelSettings]:
@@ -51,12 +54,12 @@ def led_order(display: DisplaySettings) -> list[int]:
     return order
 
 
-def gatherer(order: Sequence[int], code: str) -> Callable[[bytes], bytes]:
-    """Reorders pixels of an array's type `code` quickly: each evenly spaced run is one slice."""
+def gatherer(order: Sequence[int]) -> Callable[[bytes], bytes]:
+    """Reorders pixels of four bytes quickly: each evenly spaced run is one slice."""
     # LEDs with no pixel each take a dark one from before the picture.
     spare, unused = order.count(NO_PIXEL), count()
     order = [next(unused) if pixel == NO_PIXEL else spare + pixel for pixel in order]
-    dark = bytes(spare * array(code).itemsize)
+    dark = bytes(4 * spare)
     runs: list[slice] = []
     start = 0
     while start < len(order):
@@ -67,7 +70,33 @@ def gatherer(order: Sequence[int], code: str) -> Callable[[bytes], bytes]:
         beyond = order[stop - 1] + stride
         runs.append(slice(order[start], beyond if beyond >= 0 else None, stride))
         start = stop
-    return lambda pixels: b"".join(map(array(code, dark + pixels).__getitem__, runs))
+    return lambda pixels: b"".join(map(array("I", dark + pixels).__getitem__, runs))
+
+
+def bit_gatherer(order: Sequence[int], width: int) -> Callable[[bytes], bytes]:
+    """Likewise from a byte a pixel to a bit an LED, with no Python loop over either.
+
+    However blocks are wired, each eight LEDs are neighbours along a row or down a column, forwards
+    or backwards. So the picture is packed to bytes first, and those are picked.
+    """
+    pixels, height = len(order), len(order) // width
+    pairs = list(zip(order[::8], order[1::8], strict=True))
+    by_columns = any(abs(second - first) > 1 for first, second in pairs)
+    length = pixels // 4 if by_columns else pixels // 8
+    picks = []
+    for first, second in pairs:
+        in_row = abs(second - first) == 1
+        bit = first if in_row else pixels + first % width * height + first // width
+        picks.append(bit // 8 + (length if second < first else 0))
+    pick, columns = itemgetter(*picks), [slice(left, None, width) for left in range(width)]
+
+    def gather(picture: bytes) -> bytes:
+        if by_columns:
+            picture += b"".join(map(picture.__getitem__, columns))
+        packed = int(picture.translate(AS_BINARY_DIGIT), 2).to_bytes(length)
+        return bytes(pick(packed + packed.translate(BITS_REVERSED)))
+
+    return gather
 
 
 def _grid(left: int, top: int, width: int, height: int) -> Grid:

@@ -62,7 +62,7 @@ class SpiDriver(Driver):
             )
 
     def open_luma(self, buses: Buses, kind: str, **options: Any) -> Any:
-        """luma opens the bus and sets the chips up. Frames go by its `data`, packed by us."""
+        """luma opens the bus and sets the chips up. Its `display` is too slow for frames."""
         from luma.core.error import DeviceNotFoundError
         from luma.core.interface.serial import noop, spi
         from luma.led_matrix import device

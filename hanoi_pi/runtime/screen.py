@@ -39,7 +39,7 @@ class Screen:
         self._displays = [Display(display, buses)]
         if real_panel:
             self._displays.append(Display(real_panel, Buses()))
-        self._faults: dict[FaultCode, Fault | None] = {}
+        self._faults: dict[FaultCode, Fault] = {}
         self._frame = Image.new("RGB", look.size), 0
         self._guard = FlashGuard(look.size)
         self._drawn: State | None = None
@@ -76,7 +76,9 @@ class Screen:
                 self._frame, self._link_free = frame, now + self._pace
                 for display in self._displays:
                     display.show(*frame)
-                self._report_faults()
+                    # The rest can wait for the next refresh.
+                    if display.problem or not display.light.ceiling or self._faults:
+                        self._report_faults()
             else:
                 self._until = self._guard.reopens
         self.deadline = max(self._until, self._link_free)
@@ -113,4 +115,4 @@ class Screen:
         for code, fault in faults.items():
             if fault != self._faults.get(code):
                 self._report(Health(code, fault))
-        self._faults = faults
+        self._faults = {code: fault for code, fault in faults.items() if fault}

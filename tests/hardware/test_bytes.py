@@ -55,7 +55,7 @@ def test_max7219_frames_equal_lumas(size, rotate, orientation):
 def test_apa102_frames_equal_lumas(size):
     image = speckled(size, COLORS)
     expected = lumas(device.apa102, image.convert("RGBA"), width=size[0], height=size[1])
-    assert ours(DisplaySettings("apa102", *size, **UNLIMITED), image) == expected
+    assert ours(DisplaySettings("apa102", *size, **UNLIMITED), image) == [b"".join(expected)]
 
 
 def test_unicorn_frames_equal_lumas():
@@ -104,7 +104,7 @@ def test_adalight_never_sends_a_byte_that_would_change_wleds_baud_rate():
 )
 def test_layouts_worked_out_on_paper(layout, expected):
     order = led_order(DisplaySettings("apa102", 4, 2, **layout))
-    assert gatherer(order, "B")(b"abcdefgh").decode() == expected
+    assert gatherer(order)("abcdefgh".encode("utf-32-le")).decode("utf-32-le") == expected
 
 
 @pytest.mark.parametrize(

@@ -171,6 +171,7 @@ def mapped(tmp_path):
     "content",
     [
         '{"map":[3,-1,0,1]}',
+        '{"width": "2", "map": [3.0, "-1", 0.0, "1"]}',
         '{"n": "my wall", "width": 2, "height": 2,\r\n "map": [\r\n3, -1,\r\n0, 1,\r\n]}',
         '{"n": "壁", "map": [3, -1, 0, 1]}'.encode("utf-8-sig"),
         '{"map": [3, -1, 0, 1]}'.encode("utf-16"),
@@ -190,7 +191,7 @@ def test_a_ledmap_as_people_have_it(content, mapped):
         ('{"map": [0, 1, 2]}', "3 entries, and the 2x2 picture needs 4"),
         ('{"width": 4, "height": 1, "map": [0, 1, 2, 3]}', "the width 4, and the display 2"),
         ('{"map": [0, 1, 1, 3]}', "entries 2 and 3 both name LED 1"),
-        ('{"map": [0, 1, "2", 3]}', "entry 3 is '2'"),
+        ('{"map": [0, 1, 2.5, 3]}', "entry 3 is 2.5"),
         ('{"map": [0, 1, 2, 70000]}', "entry 4 is 70000"),
         ('{"map": [-1, -1, -1, -1]}', "names no LED"),
         ("[0, 1, 2, 3]", "has no map"),

@@ -116,7 +116,9 @@ def test_wiring_gives_the_settings_that_wled_needs():
 def test_a_slow_bus_holds_up_neither_a_frame_nor_new_settings(pi):
     wire, written = threading.Event(), []
     bus = SimpleNamespace(open=lambda *_: None, close=lambda: written.append("closed"))
-    bus.writebytes = lambda data: wire.wait(30) and written.append(bus.max_speed_hz)
+    bus.writebytes = bus.writebytes2 = lambda data: (
+        wire.wait(30) and written.append(bus.max_speed_hz)
+    )
     pi(PI_4, spidev=SimpleNamespace(SpiDev=lambda: bus))
     slow = DisplaySettings("apa102", 256, 256, spi_hz=500_000)
     with closing(Display(slow, Buses())) as display:

@@ -5,6 +5,7 @@ import pytest
 
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.hardware import interfaces
+from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.settings import DisplaySettings, PanelSettings
 from tests.hardware.test_chains import wall
 from tests.hardware.test_drivers import PI_4, PI_5, problem_of
@@ -27,6 +28,10 @@ def test_the_panel_nearest_the_pi_is_the_right_end_of_the_librarys_picture():
     image.putpixel((31, 31), (0, 0, 255))
     (frame,) = transfers(display, image)
     assert (frame[0], frame[1:4], frame[1 + 3 * 32 :][:3]) == (16, b"\0\0\xff", b"\xff\0\0")
+
+
+def test_each_panel_is_fed_on_its_own_lead():
+    assert "four-pin" in driver_for(DisplaySettings("hub75", 64, 32)).hookup().notes["Feeds"]
 
 
 @pytest.mark.parametrize(("model", "cause"), [(PI_4, "needs a Pi 5"), (PI_5, "no /dev/pio0")])

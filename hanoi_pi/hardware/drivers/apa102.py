@@ -30,7 +30,7 @@ class Apa102(SpiDriver):
 
     def open(self, buses: Buses) -> None:
         # luma would clear every LED that it knows of, several times over and slowly.
-        self._device = self.open_luma(buses, "apa102", cascaded=1)
+        self.open_luma(buses, "apa102", cascaded=1)
         words = bytes([0xE0 | GLOBAL_LEVEL, 0, 0, 0]) * self.leds
         self._frame = bytearray(bytes(START_BYTES) + words + bytes(ceil(self.leds / 16)))
 
@@ -38,7 +38,7 @@ class Apa102(SpiDriver):
         end = START_BYTES + 4 * self.leds
         for channel in range(3):
             self._frame[START_BYTES + 1 + channel : end : 4] = levels[channel::3]
-        self._device.data(list(self._frame))
+        self.bus.writebytes2(self._frame)  # luma would make a list of it
 
 
 DRIVER = Apa102

@@ -1,6 +1,7 @@
 """A chain of MAX7219 8x8 blocks."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from hanoi_pi.hardware.driver import Conflict
 from hanoi_pi.hardware.hookup import Hookup
@@ -8,7 +9,6 @@ from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.spi import SpiDriver
 
 DECODE, INTENSITY, SCAN_LIMIT, SHUTDOWN, TEST = 0x9, 0xA, 0xB, 0xC, 0xF
-AS_BINARY_DIGIT = b"0" + b"1" * 255
 FASTEST_HZ = 10_000_000
 # Our estimate for a fully lit module.
 MODULE_MA = 330
@@ -50,14 +50,16 @@ class Max7219(SpiDriver):
 
     def open(self, buses: Buses) -> None:
         self._device = self.open_luma(buses, "max7219", cascaded=self.chips, contrast=0)
+        # A write serves one register of every chip, and its first word ends in the farthest.
+        places = [(row, chip) for row in range(8) for chip in reversed(range(self.chips))]
+        self._by_register = itemgetter(*(8 * chip + row for row, chip in places))
+        self._words = [byte for row, _ in places for byte in (row + 1, 0)]
 
     def send(self, levels: bytes) -> None:
-        # The first word of a write ends in the farthest chip, hence the reversal.
-        rows = int(levels.translate(AS_BINARY_DIGIT), 2).to_bytes(8 * self.chips, "little")
-        for register in range(1, 9):
-            words = [register] * (2 * self.chips)
-            words[1::2] = rows[8 - register :: 8]
-            self._device.data(words)
+        words, count = list(self._words), 2 * self.chips
+        words[1::2] = self._by_register(levels)
+        for start in range(0, len(words), count):
+            self._device.data(words[start : start + count])
 
     def dim(self, brightness: int) -> None:
         """Heals what noise has scrambled. A sound register gets its own value: nothing blinks."""
