@@ -1,5 +1,6 @@
 """Puts an exhibit together. The wires and the clock decide whether it is real or emulated."""
 
+import logging
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -28,6 +29,8 @@ from hanoi_pi.runtime.screen import Screen
 from hanoi_pi.statistics.recorder import Recorder
 
 MOST_WAITING_COMMANDS = 64
+
+log = logging.getLogger("hanoi_pi")
 
 
 class Exhibit(ExitStack):
@@ -101,7 +104,9 @@ class Exhibit(ExitStack):
     # On the worker.
 
     def _reload(self) -> None:
-        self._hand_over(self._keeper.reload())
+        self._hand_over(update := self._keeper.reload())
+        if not update.loaded.error:
+            log.info("The settings were reloaded.")
 
     def _prepare(self, request: Request) -> None:
         """The reply to a change comes once it is stored and in force."""

@@ -1,6 +1,5 @@
 """The real exhibit, with its control socket, serial line and page."""
 
-import logging
 import time
 from contextlib import suppress
 from functools import partial
@@ -23,8 +22,6 @@ from hanoi_pi.hardware.serial_link import open_port
 from hanoi_pi.runtime.clock import SystemClock
 from hanoi_pi.runtime.reporter import Notifier
 from hanoi_pi.runtime.supervisor import Supervised
-
-log = logging.getLogger("hanoi_pi")
 
 
 class Service(Exhibit):
@@ -53,11 +50,6 @@ class Service(Exhibit):
 
     def _stats_path(self, settings: Settings) -> Path:
         return settings.stats.path or places.state_folder() / places.STATS_NAME
-
-    def _reload(self) -> None:
-        super()._reload()
-        if not self._keeper.loaded.error:
-            log.info("The settings were reloaded.")
 
     def _follow(self) -> None:
         settings = self.settings

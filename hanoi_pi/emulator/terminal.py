@@ -172,6 +172,8 @@ class Painter:
 
 def _progress(status: Status) -> str:
     mode, moves, total = status.mode, status.moves, status.total
+    if mode == "test":
+        return mode
     if mode in ("attract", "closed"):
         return f"{mode}, {status.discs} discs" if status.discs > 1 else f"{mode}, 1 disc"
     if mode == "play" or (mode == "finale" and total != str(moves)):
