@@ -252,7 +252,9 @@ def usage():
     """Python's memory blocks, threads and open descriptors."""
     gc.collect()
     descriptors = len(list(Path("/dev/fd").iterdir())) if Path("/dev/fd").exists() else 0
-    return sys.getallocatedblocks(), threading.active_count(), descriptors
+    # The staff store has one timer whenever a save is waiting.
+    timers = sum(isinstance(thread, threading.Timer) for thread in threading.enumerate())
+    return sys.getallocatedblocks(), threading.active_count() - min(timers, 1), descriptors
 
 
 def assert_flat(early, late):
