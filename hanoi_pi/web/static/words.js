@@ -157,7 +157,7 @@ export const WORDS = {
   auto: ["Timetable", "予定どおり"],
   keepOpen: ["Keep open", "運転する"],
   close: ["Close…", "休止する…"],
-  nextOpening: ["Until the next opening, {0}", "次の開館（{0}）まで"],
+  nextOpening: ["Until the next opening ({0})", "次の開館（{0}）まで"],
   endOfToday: ["Until midnight", "今日の終わりまで"],
   untilTime: ["Until", "指定"],
   closedUntil: ["Closed until", "再開する日時"],
