@@ -113,6 +113,16 @@ def test_the_emulator_shows_the_examples_theme_and_needs_no_rgbmatrix(example, t
     assert sheet("stripes") != sheet("flat")
 
 
+def test_it_tells_the_installer_what_the_service_needs(example):
+    program = (
+        "from hanoi_pi.config.settings import DisplaySettings, Settings\n"
+        "from hanoi_pi.technician.installer.needs import drop_in\n"
+        "print(drop_in(Settings(display=DisplaySettings('rgbmatrix'))).decode())"
+    )
+    unit = subprocess.check_output([sys.executable, "-c", program], env=os.environ | importing(example), text=True)
+    assert {"User=root", "DeviceAllow=/dev/mem rw"} <= set(unit.splitlines())
+
+
 def test_its_pins_are_kept_from_the_buttons(example, tmp_path):
     (config := tmp_path / "hanoi-pi.toml").write_text("display.driver = 'rgbmatrix'")
     done = hanoi_pi("check", "--config", config, env=os.environ | importing(example))

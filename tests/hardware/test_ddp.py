@@ -1,6 +1,9 @@
 """DDP on loopback, against a receiver that is written from the protocol and shares no code."""
 
+import signal
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -13,7 +16,7 @@ from hanoi_pi.hardware.drivers import at_address, ddp
 from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.settings import DisplaySettings
 from tests.support.panels import UNLIMITED, painted, speckled
-from tests.support.processes import eventually
+from tests.support.processes import Running, eventually, hanoi_pi, posix_only
 from tests.support.rig import Rig, settings_from
 
 
@@ -147,6 +150,26 @@ def test_the_emulator_sends_nothing_to_the_files_host(receiver):
     receiver.socket.setblocking(False)
     with pytest.raises(BlockingIOError):
         receiver.frame()
+
+
+@posix_only
+def test_run_lights_the_wall_and_after_a_kill_blank_darkens_it(receiver):
+    settings = f"display = {{driver = 'ddp', host = '127.0.0.1:{receiver.port}'}}"
+    with Running(settings) as exhibit:
+        assert any(receiver.frame()[2])
+        exhibit.end(signal.SIGKILL)
+        hanoi_pi("run", "--blank", "--config", exhibit.config, env=exhibit.env, check=True)
+        eventually(lambda: not any(receiver.frame()[2]))
+
+
+def test_emulate_sends_to_the_panel_that_it_is_given(receiver):
+    flags = "--no-open", "--listen=127.0.0.1:0", f"--panel=ddp://127.0.0.1:{receiver.port}"
+    with subprocess.Popen([sys.executable, "-m", "hanoi_pi", "emulate", *flags]) as emulator:
+        try:
+            frame = receiver.frame()[2]
+        finally:
+            emulator.terminate()
+    assert (len(frame), any(frame)) == (3 * 32 * 8, True)
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ class Max7219(SpiDriver):
         return hookup
 
     def open(self, buses: Buses) -> None:
-        self._device = self.open_luma(buses, "max7219", cascaded=self.chips, contrast=0)
+        self.open_luma(buses, "max7219", cascaded=self.chips, contrast=0)
         # A write serves one register of every chip, and its first word ends in the farthest.
         places = [(row, chip) for row in range(8) for chip in reversed(range(self.chips))]
         self._by_register = itemgetter(*(8 * chip + row for row, chip in places))
@@ -59,7 +59,7 @@ class Max7219(SpiDriver):
         words, count = list(self._words), 2 * self.chips
         words[1::2] = self._by_register(levels)
         for start in range(0, len(words), count):
-            self._device.data(words[start : start + count])
+            self.bus.writebytes(words[start : start + count])
 
     def dim(self, brightness: int) -> None:
         """Heals what noise has scrambled. A sound register gets its own value: nothing blinks."""
@@ -71,7 +71,7 @@ class Max7219(SpiDriver):
             SHUTDOWN: int(brightness > 0),
         }
         for word in registers.items():
-            self._device.data(list(word) * self.chips)
+            self.bus.writebytes(list(word) * self.chips)
 
 
 DRIVER = Max7219
