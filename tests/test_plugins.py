@@ -119,7 +119,9 @@ def test_it_tells_the_installer_what_the_service_needs(example):
         "from hanoi_pi.technician.installer.needs import drop_in\n"
         "print(drop_in(Settings(display=DisplaySettings('rgbmatrix'))).decode())"
     )
-    unit = subprocess.check_output([sys.executable, "-c", program], env=os.environ | importing(example), text=True)
+    unit = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | importing(example), text=True
+    )
     assert {"User=root", "DeviceAllow=/dev/mem rw"} <= set(unit.splitlines())
 
 

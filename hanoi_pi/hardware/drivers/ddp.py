@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from hanoi_pi.hardware.driver import Conflict, Driver
+from hanoi_pi.hardware.driver import Conflict, Driver, Needs
 from hanoi_pi.hardware.hookup import Hookup
 from hanoi_pi.hardware.interfaces import Buses, DeviceError
 
@@ -26,6 +26,7 @@ HOST = re.compile(
     r"(?:(?P<name>(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)|\[(?P<v6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?",
     re.ASCII,
 )
+NO_ANSWER = "UDP gets no answer, so a controller that is off, or at another address, is no fault."
 HOST_FORM = 'write HOST or HOST:PORT, such as "192.168.1.50" or "wled.local:4048".'
 
 
@@ -68,11 +69,12 @@ class Ddp(Driver):
         elif not emulated:
             yield f"ddp needs display.host; {HOST_FORM}", ("display.host", "display.driver")
 
+    @property
+    def needs(self) -> Needs:
+        return Needs(note=NO_ANSWER)
+
     def remarks(self) -> Iterator[str]:
-        yield (
-            "Note: UDP gets no answer, so a controller that is off, or at another address, is no "
-            "fault. Its own LEDs may be slower than the link."
-        )
+        yield f"Note: {NO_ANSWER} Its own LEDs may be slower than the link."
 
     def hookup(self, model: str = "") -> Hookup:
         place = f"at {self.display.host}" if self.display.host else "on the network"
