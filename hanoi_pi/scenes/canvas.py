@@ -155,7 +155,7 @@ class Canvas(Timeline):
         """The picture, cut to the panel. What is drawn after this does not move with the view."""
         width, height = self.look.size
         if self.image.width > width:
-            left = floor(self.focus - width / 2 + 0.5)
+            left = floor(self.focus - width / 2)
             self.image, self._flags = self.image.crop((left, 0, left + width, height)), []
         return self.image
 

@@ -9,10 +9,12 @@ from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas
 from hanoi_pi.scenes.motion import draw_dance, draw_glide
 from hanoi_pi.scenes.themes import WHITE, brightened, mix
-from hanoi_pi.scenes.words import Area, announce, beside, sky
+from hanoi_pi.scenes.words import Area, announce, beside, headline, sky
 
 # A won game has more to say than a finale has time for, and goes on into the offer that follows.
 ENCORE_SECONDS = 4.0
+# The last position stands bare, like all those before it.
+ADMIRE_SECONDS = 0.3
 BURST_SECONDS = 1.0
 DANCE_SECONDS = 1.0
 RATE = 30
@@ -27,6 +29,10 @@ def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
     towers, peg = finale.towers(puzzle), canvas.goals[0]
     if draw_glide(canvas, towers, finale.glide):
         return
+    if canvas.during(finale.began, finale.began + ADMIRE_SECONDS):
+        draw_dance(canvas, towers, peg, None)
+        headline(canvas, "moves", finale.moves)
+        return
     script = _script(finale)
     extras = [long_seconds(number) if number else 0.0 for _, number, _ in script]
     unit = (told_until(finale) - finale.began - sum(extras)) / sum(part[2] for part in script)
@@ -35,7 +41,6 @@ def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
     name, number, _ = script[index]
     ends = min(ends, told_until(finale))
     cheering = not finale.helped and number is None
-    # The tower first stands still, so that the last move is seen to have landed.
     dancing = cheering and name and canvas.look.color
     danced = canvas.progress(began, began + DANCE_SECONDS, RATE) if dancing else None
     draw_dance(canvas, towers, peg, danced)
@@ -56,7 +61,7 @@ def _script(finale: Finale) -> list[tuple[str, int | None, float]]:
     if finale.helped:
         return [("", None, 1), ("try_again", None, 1.5)]
     if not finale.won:
-        return [("", None, 0.8), ("done", None, 1.2), ("solved", finale.moves, 2)]
+        return [("", None, 1), ("done", None, 1.1), ("solved", finale.moves, 1.9)]
     opening = [("", None, 1.3), ("won", None, 1.6)]
     if finale.moves == finale.best:
         return [*opening, ("perfect", None, 2.2), ("moves", finale.moves, 2)]

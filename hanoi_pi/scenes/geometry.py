@@ -196,6 +196,12 @@ class Compact(Layout):
         bottom = self.height - row * down
         return left, bottom - down + gap_down, left + across - gap_across, bottom
 
+    def flag(self, peg: int) -> Box | None:
+        """In the one row that holds no cells."""
+        left = self.span(peg, 1)[0]
+        flag = left, self.header, left + self.room // 2, self.header + 1
+        return flag if self.room >= 6 and self.poles else None
+
     def hover(self, disc: int, peg: int) -> Box:
         left, right = self.span(peg, min(self.room, 3))
         return left, self.header, right, self.header + 1
