@@ -39,9 +39,9 @@ def years_left(moves: int) -> int:
 
 @lru_cache(maxsize=2)
 def position_and_next_move(moves: int) -> tuple[Position, Move]:
-    return _solution().position(moves), _solution().move(moves + 1)
+    return solution(DISCS).position(moves), solution(DISCS).move(moves + 1)
 
 
 @cache
-def _solution() -> Solution:
-    return solve(tower(DISCS), tower(DISCS, PEGS - 1))
+def solution(discs: int) -> Solution:
+    return solve(tower(discs), tower(discs, PEGS - 1))

@@ -1,15 +1,16 @@
 """A picture in the making. Scenes place things at fractional positions; the theme paints them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil, floor
+from typing import Any
 
 from PIL import Image
 
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes, themes
-from hanoi_pi.scenes.geometry import Box, CloseUp, Compact, Footing, Layout, Piles, Size, layout_for
+from hanoi_pi.scenes.geometry import Box, Compact, Footing, Layout, Piles, Size, Towers, layout_for
 from hanoi_pi.scenes.letters import FontFile
 from hanoi_pi.scenes.shapes import Paint
 from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme
@@ -19,6 +20,9 @@ POLE, FAINT, GOLD, RED = (104, 108, 128), (56, 56, 56), (255, 196, 48), (255, 56
 TEXT = (208, 208, 208)  # full white would take most of a large panel's current
 GHOST = 0.4
 FLUTTER_SECONDS = 0.14
+
+Spark = tuple[float, float, Color, float]
+"""Across, down, colour, and how brightly it glows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +83,16 @@ class Canvas(Timeline):
         self.image, self._flags = image.copy(), list(flags)
 
     def flutter(self) -> None:
-        """Lets the wind into the flags, where they are large enough to show it."""
-        for left, top, right, bottom in self._flags:
-            if self.look.smooth and bottom - top >= 5:
-                wave = self.beat(0.0, FLUTTER_SECONDS) % shapes.WAVES
-                self.image.paste(BLACK, _whole((left + 1, top, right, bottom)))
-                self.put(shapes.pennant(wave), (left + 1, top, right, bottom), RED)
+        """Lets the wind into the flags."""
+        for flag in self._flags:
+            self.flutter_at(flag, None)
+
+    def flutter_at(self, flag: Box, wave: int | None) -> None:
+        left, top, right, bottom = flag
+        if self.look.smooth and bottom - top >= 5:  # a smaller one is a plain block
+            wave = self.beat(0.0, FLUTTER_SECONDS) % shapes.WAVES if wave is None else wave
+            self.image.paste(BLACK, _whole((left + 1, top, right, bottom)))
+            self.put(shapes.pennant(wave), (left + 1, top, right, bottom), RED)
 
     def disc(self, disc: int, box: Box, opacity: float = 1.0) -> None:
         if disc > self.layout.shown:
@@ -127,29 +135,41 @@ class Canvas(Timeline):
         sprite = _sprite(paint, size, color, detail, (right, down), round(opacity * 16))
         self.image.paste(sprite if self.look.color else 255, (x, y), sprite)
 
-    def spark(self, x: float, y: float, color: Color, glow: float = 1.0) -> None:
-        """One LED, which only ever adds light."""
-        wordless = not any(box[0] <= x < box[2] and box[1] <= y < box[3] for box in self.words)
-        if wordless and 0 <= x < self.image.width and 0 <= y < self.image.height:
+    def sparks(self, spots: Iterable[Spark]) -> None:
+        """Single LEDs, lit only where the picture is dark and has no words."""
+        pixels: Any = self.image.load()
+        (width, height), words = self.image.size, self.words
+        for x, y, (red, green, blue), glow in spots:
+            if not (0 <= x < width and 0 <= y < height):
+                continue
             spot = int(x), int(y)
-            if not self.look.color:
-                self.image.putpixel(spot, 255)
-            elif self.image.getpixel(spot) == BLACK:
-                self.image.putpixel(spot, themes.mix(BLACK, color, glow))
+            for left, top, right, bottom in words:
+                if left <= x < right and top <= y < bottom:
+                    break
+            else:
+                if not self.look.color:
+                    pixels[spot] = 255
+                elif pixels[spot] == BLACK:
+                    pixels[spot] = int(red * glow), int(green * glow), int(blue * glow)
+
+    def disc_in_air(self, disc: int, box: Box) -> None:
+        """In one colour, a dark rim keeps it apart from the poles and the flag that it passes."""
+        layout = self.layout
+        if not self.look.color and isinstance(layout, Towers) and box[1] < layout.skyline + 0.5:
+            self.image.paste(0, _whole(grown(box, 1)))
+        flags, self._flags = self._flags, []
+        self.disc(disc, box)
+        self._flags = flags
 
     def clear(self, box: Box) -> None:
         self._lower_flags(box)
         self.image.paste(0, _whole(box))
 
-    def bare(self, peg: int, down_to: float) -> None:
-        """Takes away a peg's pole above a row, and its flag."""
+    def bare(self, peg: int, down_to: float, top: float = 0) -> None:
+        """Takes away a peg's pole between two rows, and its flag if that is among them."""
         half = 1.5 if self.layout.room >= 14 else 0.5
         middle = self.layout.middle(peg)
-        self.clear((middle - half, self.layout.header, middle + half, down_to))
-
-    def hold_flags(self) -> None:
-        """The flags stay up, whatever passes them."""
-        self._flags = []
+        self.clear((middle - half, max(top, self.layout.header), middle + half, down_to))
 
     def framed(self) -> Image.Image:
         """The picture, cut to the panel. What is drawn after this does not move with the view."""
@@ -219,11 +239,10 @@ def _standing(
     ]
     flags = [flag for flag in map(layout.flag, goals) if flag]
     flags = [flag for flag in flags if not any(_touch(flag, seat) for _, seat in seats)]
-    for left, top, right, bottom in flags:
-        foot = layout.height if isinstance(layout, CloseUp) and not look.color else layout.skyline
-        canvas.put(shapes.block, (left, top, left + 1, max(bottom, foot)), GOLD)
-        still = shapes.pennant(0) if look.smooth and bottom - top >= 5 else shapes.block
-        canvas.put(still, (left + 1, top, right, bottom), RED)
+    for flag in flags:
+        canvas.put(shapes.block, flag, RED)
+        canvas.flutter_at(flag, 0)
+        canvas.put(shapes.block, layout.mast(flag), GOLD)
     for disc, seat in seats:
         canvas.disc(disc, seat)
     return canvas.image, tuple(flags)

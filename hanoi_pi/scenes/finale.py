@@ -1,14 +1,15 @@
 """The end of a visit: a celebration as great as it deserves, then the count."""
 
+from collections.abc import Iterator
 from math import cos, sin, tau
 
 from hanoi_pi.exhibit.finale import long_seconds
 from hanoi_pi.exhibit.options import PuzzleSettings
 from hanoi_pi.exhibit.state import Finale
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas
+from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas, Look, Spark
 from hanoi_pi.scenes.motion import draw_dance, draw_glide
-from hanoi_pi.scenes.themes import WHITE, brightened, mix
+from hanoi_pi.scenes.themes import WHITE, Color, brightened, mix
 from hanoi_pi.scenes.words import Area, announce, beside, headline, sky
 
 # A won game has more to say than a finale has time for, and goes on into the offer that follows.
@@ -50,7 +51,7 @@ def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
         color = None if cheering else TEXT
         announce(canvas, name, began, ends, *areas, number=number, color=color, turn=index)
     elif cheering and not canvas.look.color:
-        canvas.clear(side)
+        canvas.clear(side if side[2] else (0, 0, *canvas.framed().size))
     if not finale.helped and (canvas.look.color or not name):
         grandeur = 1 + finale.won + (finale.moves == finale.best)
         _draw_fireworks(canvas, finale.began, side, grandeur)
@@ -69,52 +70,52 @@ def _script(finale: Finale) -> list[tuple[str, int | None, float]]:
 
 
 def _draw_fireworks(canvas: Canvas, began: float, side: Area, grandeur: int) -> None:
-    width, height = canvas.framed().size
-    color, palette = canvas.look.color, canvas.look.palette
-    left, right = (0, width) if color or side[2] - side[0] < 7 else (side[0], side[2])
-    rockets = grandeur + 2 if color else min(2, grandeur)
-    canvas.beat(began, 1 / RATE if color else BURST_SECONDS / 6)
-    if color:
-        _draw_confetti(canvas, canvas.now - began, grandeur * width * height // 128)
-    for rocket in range(rockets):
-        count, age = divmod((canvas.now - began) / BURST_SECONDS + 1e-6 + rocket / rockets, 1)
+    look, (width, height) = canvas.look, canvas.framed().size
+    if not look.color:
+        age = canvas.beat(began, BURST_SECONDS / 6)
+        left, right = (side[0], side[2]) if side[2] - side[0] >= 7 else (0, width)
+        for rocket in range(rockets := min(2, grandeur)):
+            x = int(left + (right - left) * (rocket + 0.5) / rockets)
+            canvas.sparks(_rays(x, (height - 1) // 2, 1 + (age // 2 + rocket) % 3))
+        return
+    seconds = canvas.beat(began, 1 / RATE) / RATE
+    canvas.sparks(_confetti(look, seconds, min(MOST_FLAKES, width * height // 48) * grandeur // 3))
+    for rocket in range(rockets := grandeur + 2):
+        count, age = divmod(seconds / BURST_SECONDS + rocket / rockets, 1)
         seed = int(count) * rockets + rocket
-        if color:
-            x = left + (right - left) * (0.1 + 0.8 * ((seed * 0.618 + 0.2) % 1))
-            y = height * (0.2 + 0.3 * (seed * 0.77 % 1))
-            tint = brightened(palette[seed % len(palette)], 255)
-            _draw_burst(canvas, x, y, age, mix(WHITE, tint, min(1.0, 4 * age)))
-            if grandeur == 3 and height >= 24:
-                size, x = height / 5, (x + width / 2) % width
-                y = (height + size) * age - size
-                canvas.put(shapes.star, (x, y, x + size, y + size), GOLD)
-        else:
-            x = left + (right - left) * (rocket + 0.5) / rockets
-            _draw_rays(canvas, int(x), (height - 1) // 2, 1 + int(age * 3))
+        x = width * (0.1 + 0.8 * ((seed * 0.618 + 0.2) % 1))
+        y = height * (0.2 + 0.3 * (seed * 0.77 % 1))
+        tint = brightened(look.palette[seed % len(look.palette)], 255)
+        canvas.sparks(_burst(height, x, y, age, mix(WHITE, tint, min(1.0, 4 * age))))
+        if grandeur == 3 and height >= 24 and not canvas.words:
+            size, x = height // 5, (x + width / 2) % width
+            y = (height + size) * age - size
+            canvas.put(shapes.star, (x, y, x + size, y + size), GOLD)
 
 
-def _draw_confetti(canvas: Canvas, seconds: float, flakes: int) -> None:
-    (width, height), palette = canvas.look.size, canvas.look.palette
-    for flake in range(min(flakes, MOST_FLAKES)):
+def _confetti(look: Look, seconds: float, flakes: int) -> Iterator[Spark]:
+    width, height = look.size
+    for flake in range(flakes):
         x = width * (flake * 0.618 % 1) + 1.5 * sin(3 * seconds + flake)
         y = height * (seconds * (0.35 + 0.3 * (flake * 0.41 % 1)) - flake * 0.77 % 1)
         if y >= 0:
-            canvas.spark(x, y % height, palette[flake % len(palette)])
+            yield x, y % height, look.palette[flake % len(look.palette)], 1
 
 
-def _draw_burst(canvas: Canvas, x: float, y: float, age: float, tint: tuple[int, int, int]) -> None:
-    height = canvas.look.size[1]
+def _burst(height: int, x: float, y: float, age: float, tint: Color) -> Iterator[Spark]:
     reach, rays = height * 0.45 * (1 - (1 - age) ** 2), 8 + 8 * min(2, height // 24)
+    y, length = y + age * age * height / 8, min(4, 1 + height // 16)
+    tail = [
+        (max(0.0, reach - back), (1 - age**3) * (1 - back / (length + 1))) for back in range(length)
+    ]
     for ray in range(rays):
         across, down = cos(tau * ray / rays), sin(tau * ray / rays)
-        for back in range(1 + height // 16):
-            out = max(0.0, reach - back)
-            glow = (1 - age**3) * (1 - back * 10 / (height + 16))
-            canvas.spark(x + out * across, y + out * down + age * age * height / 8, tint, glow)
+        for out, glow in tail:
+            yield x + out * across, y + out * down, tint, glow
 
 
-def _draw_rays(canvas: Canvas, x: int, y: int, reach: int) -> None:
+def _rays(x: int, y: int, reach: int) -> Iterator[Spark]:
     """In one colour, a burst must be a whole star to be more than stray dots."""
     for across, down in ((a, d) for a in (-1, 0, 1) for d in (-1, 0, 1) if a or d):
-        for out in range(max(0, reach - 1), reach + (not (across and down))):
-            canvas.spark(x + out * across, y + out * down, WHITE)
+        for out in range(reach - 1, reach + (not (across and down))):
+            yield x + out * across, y + out * down, WHITE, 1

@@ -12,6 +12,7 @@ Size = tuple[int, int]
 HEADLINE_ROWS = 9
 # A panel this narrow shows one tower at a time, if it cannot hold them all.
 NARROW = 16
+SHALLOW = 8
 
 
 class Footing(IntEnum):
@@ -50,13 +51,16 @@ class Layout(ABC):
         return self.span(peg, 1)[0] + 0.5
 
     def flag(self, peg: int) -> Box | None:
-        """The pennant over a peg, with the mast as its first column."""
+        """The pennant over a peg, with the top of its mast."""
         rows = max(3, min(self.skyline - self.header, self.room // 3, self.height // 5))
         rows -= 1 - rows % 2
         left = self.span(peg, 1)[0]
         right = min(self.width, left + 1 + rows * 3 // 2, left + 1 + self.room // 2)
-        top = max(self.header, self.skyline - rows - 1)
+        top = max(self.header, self.skyline - rows - 1) if self.height > SHALLOW else 0
         return (left, top, right, top + rows) if right - left >= 3 and self.height > 5 else None
+
+    def mast(self, flag: Box) -> Box:
+        return flag[0], flag[1], flag[0] + 1, max(flag[3], self.skyline)
 
     @abstractmethod
     def seat(self, disc: int, peg: int, level: int) -> Box:
@@ -86,6 +90,8 @@ class Towers(Layout):
         tip = min(rows - (discs + 1) * self.thickness, ceil(self.thickness / 4))
         self.skyline = self.ground - discs * self.thickness - tip
         self._flight_row = max(self.header, self.skyline - self.thickness - 1)
+        if self.height <= SHALLOW:
+            self._flight_row = min(self.skyline, 4)  # under the flag
         self._stand(base_rows, 3 if base_rows and self._core + self._step >= 9 else 1)
         if button_rows:
             half, top = (button_rows | 1) / 2 + button_rows // 4, self.height - button_rows
@@ -130,9 +136,15 @@ class CloseUp(Towers):
         # Seen alone, a disc on a pole would be read as a letter.
         self.mono_poles = ()
 
+    def middle(self, peg: int) -> float:
+        return sum(self.span(peg, self.room)) / 2 if self._core % 2 == 0 else super().middle(peg)
+
     def flag(self, peg: int) -> Box | None:
-        left = self.span(peg, 1)[0]
-        return left, 0, left + self.room // 2, self.height // 4
+        left = floor(self.middle(peg) - 0.5)
+        return left, 0, left + 4, 2
+
+    def mast(self, flag: Box) -> Box:
+        return flag[0], 0, flag[0] + 1, self.ground
 
 
 class Piles(Towers):
@@ -246,7 +258,7 @@ def _widths(discs: int, room: int, height: int) -> tuple[int, int]:
     """Disc d is `core + step * d` wide. Tightens from roomy to one LED between sizes."""
     for step in range(2 * max(1, height // 6), 0, -2):
         # Odd widths, so as to sit evenly on a one-LED pole; the smallest no mere stub.
-        core = min(1 if height <= 8 else step + 1, (room - 1 | 1) - step * discs)
+        core = min(1 if height <= SHALLOW else step + 1, (room - 1 | 1) - step * discs)
         if core + step >= max(3, step - 1):
             return core, step
     if 2 * discs - 1 <= room:

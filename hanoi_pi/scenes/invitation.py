@@ -12,15 +12,14 @@ from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
     draw_dance,
+    draw_flight,
     draw_ghosts,
     draw_pointer,
     draw_way,
     flight_path,
-    fly,
     top_of,
 )
-from hanoi_pi.scenes.play import REFUSAL_SECONDS, draw_refusal
-from hanoi_pi.scenes.themes import WHITE
+from hanoi_pi.scenes.play import draw_refusal
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import Text, headline, places, set_text, sky, wording
 
@@ -30,6 +29,7 @@ MOST_PAGES = 6
 PUSH_SECONDS = 0.6
 FLIGHT_SECONDS = 1.0
 POINT_SECONDS = 0.7
+RULE_SECONDS = 4.0
 RATE = 30
 
 
@@ -53,18 +53,24 @@ class Invitation:
     def whole(self) -> Story:
         layout, story = self._canvas.layout, self.opening()
         if isinstance(layout, CloseUp):
-            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *story]
-        if not layout.header:
-            story += self.say("task")
+            way, *cue = story
+            return [
+                (SHORTEST_WORDS_SECONDS, self._draw_discs),
+                way,
+                (WAY_SECONDS, self._draw_goal),
+                *cue,
+            ]
         if not isinstance(layout, Towers):
             return story
         if self._playable:
             story += self._how_to_play()
         else:
-            story.append((FLIGHT_SECONDS, self._draw_hop))
+            story.append((2 * FLIGHT_SECONDS, self._draw_hop))
         if layout.shown > 1:
-            story += [(FLIGHT_SECONDS * 0.7, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
-        return story + self.cue()
+            story += [(FLIGHT_SECONDS, self._draw_second), (RULE_SECONDS, self._draw_rule)]
+        if not layout.header:
+            story += [*self.opening(), (FLIGHT_SECONDS, self._draw_discs), *self.say("task")]
+        return story
 
     def say(self, name: str, held: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""
@@ -95,7 +101,7 @@ class Invitation:
         canvas, layout = self._canvas, self._canvas.layout
         if held:
             canvas.towers(self.towers, self.source)
-            canvas.disc(1, layout.hover(1, self.source))
+            canvas.disc_in_air(1, layout.hover(1, self.source))
         else:
             rate = IDLE_RATE if canvas.look.smooth else 4
             danced = canvas.progress(began + 0.3, ends - 0.3, rate) if dancing else None
@@ -120,6 +126,18 @@ class Invitation:
         danced = self._canvas.progress(began + 0.3, ends - 0.3, 4)
         draw_dance(self._canvas, self.towers, self.source, danced)
 
+    def _draw_goal(self, began: float, ends: float) -> None:
+        """Where one peg fills the panel: the tower as it will stand under the flag, then a pause."""
+        canvas, goal = self._canvas, self._canvas.goals[0]
+        tower = self.towers[self.source]
+        built = canvas.beat(began, (ends - began) / (len(tower) + 3)) + 1
+        canvas.towers(
+            tuple(tower[:built] if peg == goal else () for peg in range(len(self.towers)))
+        )
+        canvas.focus = canvas.layout.middle(goal)
+        if built > len(tower) + 2:
+            canvas.clear((0, 0, *canvas.image.size))
+
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
         progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 5) or 0.0
@@ -132,10 +150,10 @@ class Invitation:
 
     def _draw_hop(self, began: float, ends: float) -> None:
         canvas = self._canvas
-        canvas.towers(self.towers, self.source)
-        canvas.flutter()
-        path = flight_path(canvas.layout, self.towers, self._hop)
-        fly(canvas, 1, path, canvas.progress(began, ends, RATE) or 0.0)
+        flown = canvas.progress(began + 0.4, ends - 0.3, RATE)
+        landed = flown is None and canvas.now > began + 0.4
+        towers = apply_move(self.towers, *self._hop[1:]) if landed else self.towers
+        draw_flight(canvas, towers, self._hop, flown)
         headline(canvas, "one_at_a_time", color=None)
 
     def _draw_pegs(self, began: float, ends: float) -> None:
@@ -157,7 +175,7 @@ class Invitation:
             draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
         if dropping or not pointing:
             moved = canvas.progress(began + POINT_SECONDS, ends, RATE) or 0.0
-            canvas.disc(1, along(path[1:] if dropping else path[:2], min(1.0, 1.6 * moved)))
+            canvas.disc_in_air(1, along(path[1:] if dropping else path[:2], min(1.0, 1.6 * moved)))
         headline(canvas, "drop" if dropping else "lift", color=GOLD)
 
     def _draw_second(self, began: float, ends: float) -> None:
@@ -167,13 +185,13 @@ class Invitation:
         canvas.flutter()
         path = flight_path(canvas.layout, towers, self._hop._replace(disc=2))
         box = along(path[:3], canvas.progress(began, ends, RATE) or 0.0)
-        canvas.disc(2, box)
+        canvas.disc_in_air(2, box)
         canvas.focus = (box[0] + box[2]) / 2
         headline(canvas, "size_rule", color=None)
 
     def _draw_rule(self, began: float, ends: float) -> None:
         towers = apply_move(self.towers, *self._hop[1:])
-        draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends)
+        draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends, "size_rule")
 
     def _draw_button(self, began: float) -> None:
         """A button being pressed, where an empty peg stood."""
@@ -187,4 +205,4 @@ class Invitation:
         canvas.put(shapes.block, (middle - half, bottom - unit, middle + half, bottom), POLE)
         top, half = bottom - unit * (3 if down else 4.5), half - unit
         canvas.put(shapes.dome, (middle - half, top, middle + half, bottom - unit), RED)
-        draw_pointer(canvas, spare[0], top, WHITE, 0 if down else unit)
+        draw_pointer(canvas, spare[0], top, 0 if down else unit)

@@ -4,7 +4,15 @@ from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
 from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
 from hanoi_pi.scenes.geometry import CloseUp, Towers
-from hanoi_pi.scenes.motion import draw_flight, draw_ghosts, draw_pointer, flown, top_of
+from hanoi_pi.scenes.motion import (
+    IDLE_RATE,
+    draw_dance,
+    draw_flight,
+    draw_ghosts,
+    draw_pointer,
+    flown,
+    top_of,
+)
 from hanoi_pi.scenes.words import announce, beside, headline, sky
 
 # Below this, a mark comes and goes too quickly to be anything but flicker.
@@ -43,8 +51,7 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
     """First which discs, and then where they go."""
     name, towers = _name(playback, call), playback.towers
     if name == "trick":
-        canvas.towers(towers)
-        canvas.flutter()
+        draw_dance(canvas, towers, call.source, canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE))
         if not headline(canvas, name, color=None):
             _say(canvas, name, 0, call.source, began, ends)
         return

@@ -1,15 +1,16 @@
 """Things that move in more than one scene: a disc in flight, a dancing tower, the arrows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import pi, sin
 
 from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, shifted
+from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Look, Spark, shifted
 from hanoi_pi.scenes.geometry import Box, Layout, Towers
-from hanoi_pi.scenes.themes import DETAIL, WHITE, Color, mix
+from hanoi_pi.scenes.themes import DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
 
 # Lifting and dropping are short ways, and would be missed at the crossing's speed.
@@ -53,7 +54,7 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
     canvas.towers(towers, move.target)
     canvas.flutter()
     if glide.from_hand:
-        canvas.disc(move.disc, answering(path[1:], progress))
+        canvas.disc_in_air(move.disc, answering(path[1:], progress))
     else:
         fly(canvas, move.disc, path, progress)
     return True
@@ -61,7 +62,6 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
 
 def fly(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None:
     look = canvas.look
-    canvas.hold_flags()
     if not look.smooth:
         box = along(path, progress)
     elif progress < 1 - SETTLE_SHARE:
@@ -70,9 +70,10 @@ def fly(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None
         bounce = sin(pi * (1 - progress) / SETTLE_SHARE)
         box = shifted(path[-1], 0, -bounce * (path[-1][3] - path[-1][1]) / 5)
     canvas.focus = (box[0] + box[2]) / 2
-    canvas.disc(disc, box)
+    canvas.disc_in_air(disc, box)
     if look.sparkles:
-        _draw_trail(canvas, disc, path, progress)
+        count = TRAIL_SPARKS * (1 + (look.size[1] >= 64))
+        canvas.sparks(_trail(tuple(path), count, canvas.color_of(disc), progress))
 
 
 def draw_ghosts(canvas: Canvas, discs: Sequence[int], peg: int, level: int = 0) -> None:
@@ -130,20 +131,19 @@ def draw_way(
     canvas.focus = start + (end - start) * min(1.0, max(0.0, 2 * progress - 0.6))
 
 
-def draw_pointer(
-    canvas: Canvas, peg: int, row: float, color: Color = WHITE, lift: int = 0, under: float = 0
-) -> None:
+def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
     """An arrow that points down on whatever stands at `row` of a peg."""
     layout = canvas.layout
     width = max(5, layout.room // 3 + 1 | 1) if layout.room >= 7 else min(3, layout.room)
-    highest = max(layout.header, under)
-    tip = max(row - 1 - lift, highest + width // 2 + 1)
-    left = layout.middle(peg) - width / 2
-    if not canvas.look.color:
-        canvas.bare(peg, row)
+    left, head = layout.middle(peg) - width / 2, width // 2 + 1
+    tip = max(row - 1 - lift, layout.header + head)
+    top = max(layout.header, tip - width - (width > 5) * width // 3)
+    if width <= 5:
+        top, tip = layout.header, layout.header + head  # any lower, it would merge with the discs
+    if not canvas.look.color or width <= 5:
+        canvas.bare(peg, min(row, tip + 1))
     canvas.light_button(peg)
-    top = max(highest, tip - width - (width > 5) * width // 3)
-    canvas.put(shapes.arrow_down, (left, top, left + width, tip), color, crisp=True)
+    canvas.put(shapes.arrow_down, (left, top, left + width, tip), WHITE, crisp=True)
 
 
 def top_of(layout: Layout, towers: Position, peg: int) -> float:
@@ -156,19 +156,9 @@ def top_of(layout: Layout, towers: Position, peg: int) -> float:
 
 def draw_stars(canvas: Canvas, began: float) -> None:
     """A few stars that come and go, wherever the picture is dark."""
-    if not canvas.look.sparkles:
-        return
-    (width, height), palette = canvas.framed().size, canvas.look.palette
-    seconds = canvas.beat(began, 2 / IDLE_RATE) * 2 / IDLE_RATE
-    for star in range(width // 5):
-        life, age = divmod(seconds / STAR_SECONDS + star * 0.37, 1)
-        x, y = width * ((star * 0.618 + life * 0.29) % 1), height * ((star + life) * 0.71 % 1) * 0.8
-        glow, color = sin(pi * age), mix(palette[star % len(palette)], WHITE, 0.3)
-        canvas.spark(x, y, color, glow)
-        for across, down in (
-            ((-1, 0), (1, 0), (0, -1), (0, 1)) if glow > 0.8 and height > 16 else ()
-        ):
-            canvas.spark(x + across, y + down, color, 2.5 * (glow - 0.75))
+    if canvas.look.sparkles:
+        canvas.framed()
+        canvas.sparks(_stars(canvas.look, canvas.beat(began, 2 / IDLE_RATE) * 2 / IDLE_RATE))
 
 
 def along(path: Sequence[Box], progress: float) -> Box:
@@ -193,22 +183,44 @@ def answering(path: Sequence[Box], progress: float) -> Box:
     return path[-1] if abs(box[0] - path[0][0]) + abs(box[1] - path[0][1]) <= 0.5 else box
 
 
-def _draw_trail(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None:
-    """Sparks stay where the disc dropped them, sink, and fade before it has settled."""
-    color, count = canvas.color_of(disc), TRAIL_SPARKS * (1 + canvas.look.size[1] // 64)
-    if (landed := (progress - 1) / SETTLE_SHARE + 1) > 0:
-        left, top, right, bottom = path[-1]
+def _stars(look: Look, seconds: float) -> Iterator[Spark]:
+    width, height = look.size
+    for star in range(width // 5):
+        life, age = divmod(seconds / STAR_SECONDS + star * 0.37, 1)
+        x, y = width * ((star * 0.618 + life * 0.29) % 1), height * ((star + life) * 0.71 % 1) * 0.8
+        glow, color = sin(pi * age), look.palette[star % len(look.palette)]
+        yield x, y, color, glow
+        if glow > 0.8 and height > 16:
+            for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                yield x + across, y + down, color, 2.5 * (glow - 0.75)
+
+
+def _trail(path: tuple[Box, ...], count: int, color: Color, progress: float) -> Iterator[Spark]:
+    """Sparks stay where the disc dropped them, sink and fade; a few more fly as it lands."""
+    left, top, right, bottom = path[-1]
+    for dropped, x, y in _dropped(path, count):
+        if 0 < (age := (progress - dropped) / 0.3) < 1:
+            yield x, y + (bottom - top) * age / 2, color, 1 - age * 0.7
+    if (landed := (bottom - top) * ((progress - 1) / SETTLE_SHARE + 1)) > 0:
         for ray in range(4):
-            out, up = (bottom - top) * landed * (0.5 + ray % 2), (bottom - top) * landed * ray / 3
-            canvas.spark(left - 1 - out, bottom - 1 - up, WHITE)
-            canvas.spark(right + out, bottom - 1 - up, WHITE)
+            out, y = landed * (0.5 + ray % 2), bottom - 1 - landed * ray / 3
+            yield left - 1 - out, y, WHITE, 1
+            yield right + out, y, WHITE, 1
+
+
+@lru_cache(maxsize=2)
+def _dropped(path: tuple[Box, ...], count: int) -> list[tuple[float, float, float]]:
+    """When and where each spark leaves the disc."""
+    spots = []
     for spark in range(count):
         dropped = 0.1 + 0.6 * spark / count
-        if 0 < (age := (progress - dropped) / 0.3) < 1:
-            left, top, right, bottom = along(path, dropped / (1 - SETTLE_SHARE))
-            x = left + (right - left) * (spark * 0.618 % 1)
-            y = top + (bottom - top) * (spark * 0.382 % 1 + age / 2)
-            canvas.spark(x, y, color, 1 - age * 0.7)
+        left, top, right, bottom = along(path, dropped / (1 - SETTLE_SHARE))
+        x, y = (
+            left + (right - left) * (spark * 0.618 % 1),
+            top + (bottom - top) * (spark * 0.41 % 1),
+        )
+        spots.append((dropped, x, y))
+    return spots
 
 
 def _path(layout: Layout, move: Move, source_level: int, target_level: int) -> tuple[Box, ...]:

@@ -8,7 +8,7 @@ from hanoi_pi.exhibit.state import Play
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, RED, Canvas, grown, shifted
-from hanoi_pi.scenes.geometry import Box
+from hanoi_pi.scenes.geometry import SHALLOW
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
@@ -19,7 +19,6 @@ from hanoi_pi.scenes.motion import (
     flight_path,
     top_of,
 )
-from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import BLINK_SECONDS
 from hanoi_pi.scenes.words import announce, beside, headline, sky
 
@@ -56,7 +55,13 @@ def draw_play(canvas: Canvas, options: Options, play: Play) -> None:
 
 
 def draw_refusal(
-    canvas: Canvas, towers: Position, source: int | None, peg: int, began: float, ends: float
+    canvas: Canvas,
+    towers: Position,
+    source: int | None,
+    peg: int,
+    began: float,
+    ends: float,
+    why: str = "too_big",
 ) -> None:
     """The disc bumps on the one in its way, beside a cross; then a word says why."""
     layout, color = canvas.layout, canvas.look.color
@@ -72,7 +77,7 @@ def draw_refusal(
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
     elif blocker and not color:
-        canvas.bare(peg, row + (not lit))
+        canvas.bare(peg, row + (not lit), layout.hover(1, peg)[1])
     hover = layout.hover(disc or 1, peg)
     rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
     aside = ((hover[2] - hover[0] + rows) / 2 + 1) * (-1 if peg == layout.pegs - 1 else 1)
@@ -86,8 +91,8 @@ def draw_refusal(
         canvas.sign(shapes.cross, (left, top, left + rows, top + rows), RED)
     if disc:
         rebound = 0 if bumping is None else abs(sin(2 * pi * bumping)) * (1 - bumping)
-        canvas.disc(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
-    name = "too_big" if blocker else "not_there"
+        canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
+    name = why if blocker else "not_there"
     if wordy:
         announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
     else:
@@ -111,24 +116,16 @@ def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool
         return
     disc = play.towers[peg][-1]
     box = layout.hover(disc, peg if scanned is None else scanned)
+    if layout.height <= SHALLOW and scanned is None and peg not in canvas.goals:
+        box = shifted(box, 0, -min(2, box[1]))  # with no flag in the way, plainly in the air
     if not play.refused and (lifting := canvas.progress(since, since + LIFT_SECONDS)) is not None:
         box = answering((layout.seat(disc, peg, len(play.towers[peg]) - 1), box), lifting)
     elif scanned is not None:
-        box = _carried(canvas, play, box, scanned)
+        if box[1] >= layout.header + 4:
+            draw_pointer(canvas, scanned, box[1])
     elif canvas.phase(since, IMPATIENT_SECONDS)[0] and layout.room >= 7:
         box = shifted(box, (0, 1, 0, -1)[canvas.beat(since, BLINK_SECONDS) % 4], 0)
-    canvas.disc(disc, box)
-
-
-def _carried(canvas: Canvas, play: Play, box: Box, peg: int) -> Box:
-    """The scanning arrow goes on under the disc in hand, if there are rows for both."""
-    layout = canvas.layout
-    towers = tuple(d[:-1] if n == play.lifted_from else d for n, d in enumerate(play.towers))
-    raised, row = shifted(box, 0, layout.header - box[1]), top_of(layout, towers, peg)
-    if row - raised[3] < 4:
-        return box
-    draw_pointer(canvas, peg, row, under=raised[3] + 1)
-    return raised
+    canvas.disc_in_air(disc, box)
 
 
 def _tell(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None:
@@ -138,7 +135,7 @@ def _tell(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None
     if misplaced and not play.hint:
         name = "onward"
     elif play.lifted_from is not None:
-        name = "drop" if waiting else "" if play.game.moves else "goal"
+        name = "drop" if waiting else "" if play.game.moves else "your_turn"
     else:
         name = "lift" if play.hint else ""
     if not (name and headline(canvas, name, color=GOLD)):
@@ -160,7 +157,7 @@ def _draw_hint(canvas: Canvas, play: Play, hint: Move, began: float, point: bool
         canvas.clear(path[0])
     peg = hint.source if play.lifted_from is None else hint.target
     if point and peg != play.lifted_from and (color or first):
-        draw_pointer(canvas, peg, top_of(canvas.layout, play.towers, peg), WHITE, not first)
+        draw_pointer(canvas, peg, top_of(canvas.layout, play.towers, peg), not first)
 
 
 def _scan(canvas: Canvas, options: Options, play: Play) -> int:
@@ -173,5 +170,4 @@ def _draw_fuse(canvas: Canvas, began: float, ends: float) -> None:
     if canvas.during(began, ends):
         width = canvas.look.size[0]
         burnt = canvas.beat(began, (ends - began) / ((width + 1) // 2))
-        for x in range(burnt, width - burnt):
-            canvas.spark(x, 0, GOLD)
+        canvas.sparks((x, 0, GOLD, 1) for x in range(burnt, width - burnt))

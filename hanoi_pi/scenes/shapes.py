@@ -32,13 +32,10 @@ def arrow_left(size: Size, color: Color) -> Image.Image:
 
 
 def arrow_down(size: Size, color: Color) -> Image.Image:
-    if size[0] > 5:
+    if size[0] > 5 or size[1] > 3:
         return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
-    # So small a solid head would be taken for a disc on a pole.
     image, pen, right, bottom = _blank(size)
-    middle = right // 2
-    for start in ((0, bottom - middle), (middle, 0), (right, bottom - middle)):
-        pen.line((*start, middle, bottom), color)
+    pen.polygon([(0, 0), (right, 0), (right // 2, bottom)], color)
     return image
 
 
