@@ -40,7 +40,7 @@ def look_for(settings: Settings) -> Look:
     return Look(
         display.size,
         display.has_color,
-        _theme(show.theme),
+        themes.BUILT_IN.get(show.theme) or themes.Borrowed(show.theme),
         themes.disc_colors(_codes(show.palette)),
         show.languages,
         settings.words,
@@ -68,15 +68,6 @@ def _beyond_built_in(settings: Settings) -> dict[str, str]:
             if BuiltIn().lacks(text := " ".join(text.replace("{n}", "0123456789").split())):
                 texts[key] = text
     return texts
-
-
-def _theme(name: str) -> themes.Theme:
-    if name in themes.BUILT_IN:
-        return themes.BUILT_IN[name]
-    if name not in (known := themes.names()):
-        cause = f'there is no theme "{excerpt(name)}"; choose from {", ".join(known)}.'
-        raise LookError(cause, "show.theme")
-    return themes.Borrowed(name)
 
 
 def _codes(palette: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from hanoi_pi.exhibit.state import Attract, State
 from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
 from hanoi_pi.scenes.geometry import Towers
 from hanoi_pi.scenes.invitation import Invitation
-from hanoi_pi.scenes.legend import legend_story
+from hanoi_pi.scenes.legend import FIRST_DISCS, legend_story
 from hanoi_pi.scenes.motion import IDLE_RATE, draw_stars
 from hanoi_pi.scenes.show import draw_playback
 from hanoi_pi.scenes.timeline import Story
@@ -25,7 +25,9 @@ TOWER_TO_TITLE = 5
 
 def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -> None:
     options, offer = state.options, attract.offer
-    invitation = Invitation(canvas, options, idle.next_discs(state))
+    discs = FIRST_DISCS if legend.is_showing(state) else idle.next_discs(state)
+    canvas.layout = canvas.look.layout(discs, options.puzzle.pegs)
+    invitation = Invitation(canvas, options, discs)
     still = options.show.attract != "invite" and not offer and not legend.is_showing(state)
     if attract.demo:
         _draw_demo(canvas, attract.demo, invitation, not state.has_fault(FaultCode.BUTTON_STUCK))
@@ -52,7 +54,7 @@ def _with_titles(canvas: Canvas, invitation: Invitation) -> Story:
         title = set_text(look, (words,), areas, title=True)
         hidden = title.seconds if title.area == areas[-1] else 0
         story += told * max(1, ceil(TOWER_TO_TITLE * hidden / sum(part[0] for part in told)))
-        story.append((title.seconds, partial(invitation.draw_words, title, dancing=False)))
+        story.append((title.seconds, partial(invitation.draw_words, title)))
     return story or told
 
 

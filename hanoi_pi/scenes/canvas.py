@@ -10,7 +10,17 @@ from PIL import Image
 
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes, themes
-from hanoi_pi.scenes.geometry import Box, Compact, Footing, Layout, Piles, Size, Towers, layout_for
+from hanoi_pi.scenes.geometry import (
+    Box,
+    CloseUp,
+    Compact,
+    Footing,
+    Layout,
+    Piles,
+    Size,
+    Towers,
+    layout_for,
+)
 from hanoi_pi.scenes.letters import FontFile
 from hanoi_pi.scenes.shapes import Paint
 from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme
@@ -154,9 +164,16 @@ class Canvas(Timeline):
 
     def disc_in_air(self, disc: int, box: Box) -> None:
         """In one colour, a dark rim keeps it apart from the poles and the flag that it passes."""
-        layout = self.layout
-        if not self.look.color and isinstance(layout, Towers) and box[1] < layout.skyline + 0.5:
-            self.image.paste(0, _whole(grown(box, 1)))
+        if not self.look.color and isinstance(self.layout, Towers):
+            left, top, right, bottom = _whole(box)
+            for flag in self._flags:
+                if _touch(flag, grown(box, 1)):
+                    self.image.paste(0, _whole((flag[0], top - 1, flag[2], top)))
+            for x, _, _, _ in map(_whole, self.layout.mono_poles):
+                # With more than a pole under it, the disc has landed.
+                beside_pole = self.image.getpixel((x - 1, min(bottom, self.image.height - 1)))
+                if left - 1 <= x <= right and bottom < self.layout.ground and not beside_pole:
+                    self.image.paste(0, (x, top - 1, x + 1, bottom + 1))
         flags, self._flags = self._flags, []
         self.disc(disc, box)
         self._flags = flags
@@ -240,9 +257,13 @@ def _standing(
     flags = [flag for flag in map(layout.flag, goals) if flag]
     flags = [flag for flag in flags if not any(_touch(flag, seat) for _, seat in seats)]
     for flag in flags:
-        canvas.put(shapes.block, flag, RED)
+        left, top, right, bottom = flag
+        # Seen alone, a square flag would be read as a letter.
+        cloth = shapes.wedge_right if isinstance(layout, CloseUp) else shapes.block
+        foot = max(bottom + isinstance(layout, CloseUp), layout.skyline)
+        canvas.put(cloth, (left + 1, top, right, bottom), RED, crisp=True)
         canvas.flutter_at(flag, 0)
-        canvas.put(shapes.block, layout.mast(flag), GOLD)
+        canvas.put(shapes.block, (left, top, left + 1, foot), GOLD)
     for disc, seat in seats:
         canvas.disc(disc, seat)
     return canvas.image, tuple(flags)

@@ -59,9 +59,6 @@ class Layout(ABC):
         top = max(self.header, self.skyline - rows - 1) if self.height > SHALLOW else 0
         return (left, top, right, top + rows) if right - left >= 3 and self.height > 5 else None
 
-    def mast(self, flag: Box) -> Box:
-        return flag[0], flag[1], flag[0] + 1, max(flag[3], self.skyline)
-
     @abstractmethod
     def seat(self, disc: int, peg: int, level: int) -> Box:
         """A disc at rest on top of `level` others."""
@@ -90,7 +87,7 @@ class Towers(Layout):
         tip = min(rows - (discs + 1) * self.thickness, ceil(self.thickness / 4))
         self.skyline = self.ground - discs * self.thickness - tip
         self._flight_row = max(self.header, self.skyline - self.thickness - 1)
-        if self.height <= SHALLOW:
+        if self.height <= SHALLOW and tip:
             self._flight_row = min(self.skyline, 4)  # under the flag
         self._stand(base_rows, 3 if base_rows and self._core + self._step >= 9 else 1)
         if button_rows:
@@ -141,10 +138,7 @@ class CloseUp(Towers):
 
     def flag(self, peg: int) -> Box | None:
         left = floor(self.middle(peg) - 0.5)
-        return left, 0, left + 4, 2
-
-    def mast(self, flag: Box) -> Box:
-        return flag[0], 0, flag[0] + 1, self.ground
+        return left, 0, left + 5, 3
 
 
 class Piles(Towers):

@@ -11,6 +11,7 @@ from hanoi_pi.scenes.geometry import CloseUp, Towers
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
+    draw_cursor,
     draw_dance,
     draw_flight,
     draw_ghosts,
@@ -19,7 +20,7 @@ from hanoi_pi.scenes.motion import (
     flight_path,
     top_of,
 )
-from hanoi_pi.scenes.play import draw_refusal
+from hanoi_pi.scenes.play import REFUSAL_SECONDS, draw_refusal
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import Text, headline, places, set_text, sky, wording
 
@@ -29,7 +30,6 @@ MOST_PAGES = 6
 PUSH_SECONDS = 0.6
 FLIGHT_SECONDS = 1.0
 POINT_SECONDS = 0.7
-RULE_SECONDS = 4.0
 RATE = 30
 
 
@@ -51,15 +51,14 @@ class Invitation:
         return self.say(self.ask)
 
     def whole(self) -> Story:
-        layout, story = self._canvas.layout, self.opening()
+        layout, size, story = self._canvas.layout, self._canvas.look.size, self.opening()
         if isinstance(layout, CloseUp):
-            way, *cue = story
-            return [
-                (SHORTEST_WORDS_SECONDS, self._draw_discs),
-                way,
-                (WAY_SECONDS, self._draw_goal),
-                *cue,
-            ]
+            signs = (set_text(self._canvas.look, (sign,), ((0, 0, *size),)) for sign in "→⚑")
+            way = [(sign.seconds * 2, partial(self.draw_words, sign)) for sign in signs]
+            pause = POINT_SECONDS, self._draw_discs
+            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *way, pause, *self.cue()]
+        if not layout.header:
+            story += self.say("task")
         if not isinstance(layout, Towers):
             return story
         if self._playable:
@@ -67,10 +66,8 @@ class Invitation:
         else:
             story.append((2 * FLIGHT_SECONDS, self._draw_hop))
         if layout.shown > 1:
-            story += [(FLIGHT_SECONDS, self._draw_second), (RULE_SECONDS, self._draw_rule)]
-        if not layout.header:
-            story += [*self.opening(), (FLIGHT_SECONDS, self._draw_discs), *self.say("task")]
-        return story
+            story += [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
+        return story if layout.header else story + self.cue()
 
     def say(self, name: str, held: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""
@@ -94,7 +91,7 @@ class Invitation:
         text: Text,
         began: float,
         ends: float,
-        dancing: bool,
+        dancing: bool = False,
         held: bool = False,
         cue: bool = False,
     ) -> None:
@@ -123,20 +120,8 @@ class Invitation:
         return [*words, (seconds - 0.5, lift), *self.say("drop", held=True), (seconds, drop)]
 
     def _draw_discs(self, began: float, ends: float) -> None:
-        danced = self._canvas.progress(began + 0.3, ends - 0.3, 4)
+        danced = self._canvas.progress(began + 0.3, max(began + 0.3, ends - 0.4), 4)
         draw_dance(self._canvas, self.towers, self.source, danced)
-
-    def _draw_goal(self, began: float, ends: float) -> None:
-        """Where one peg fills the panel: the tower as it will stand under the flag, then a pause."""
-        canvas, goal = self._canvas, self._canvas.goals[0]
-        tower = self.towers[self.source]
-        built = canvas.beat(began, (ends - began) / (len(tower) + 3)) + 1
-        canvas.towers(
-            tuple(tower[:built] if peg == goal else () for peg in range(len(self.towers)))
-        )
-        canvas.focus = canvas.layout.middle(goal)
-        if built > len(tower) + 2:
-            canvas.clear((0, 0, *canvas.image.size))
 
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
@@ -160,7 +145,7 @@ class Invitation:
         canvas, layout = self._canvas, self._canvas.layout
         peg = canvas.beat(began, POINT_SECONDS) % layout.pegs
         self.draw_at_rest()
-        draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
+        draw_cursor(canvas, peg, top_of(layout, self.towers, peg))
 
     def _draw_press(self, dropping: bool, began: float, ends: float) -> None:
         """An arrow on a peg, and then what a press there does."""
@@ -191,7 +176,8 @@ class Invitation:
 
     def _draw_rule(self, began: float, ends: float) -> None:
         towers = apply_move(self.towers, *self._hop[1:])
-        draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends, "size_rule")
+        why = "size_rule" if self._canvas.layout.header else "too_big"
+        draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends, why)
 
     def _draw_button(self, began: float) -> None:
         """A button being pressed, where an empty peg stood."""

@@ -12,12 +12,12 @@ from hanoi_pi.scenes.geometry import Footing, Layout, Piles, Towers
 from hanoi_pi.scenes.motion import draw_flight
 from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
-from hanoi_pi.scenes.words import Text, beside, headline, round_number, set_text, wording
+from hanoi_pi.scenes.words import Area, Text, beside, headline, round_number, set_text, sky, wording
 
 FIRST_DISCS = 3
 # Each tower on the way, with the unit in which its time is told.
 GROWTH = {8: ("minutes", 60), 16: ("hours", 3600), 32: ("years", YEAR)}
-STEP_SECONDS = 2.0
+STEP_SECONDS = 2.2
 WATCH_SECONDS = 3.0
 FLIGHT_SECONDS = 0.6
 RATE = 30
@@ -26,15 +26,14 @@ RATE = 30
 def legend_story(canvas: Canvas, state: State) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
     first, watch = 2**FIRST_DISCS - 1, partial(_draw_watch, canvas, state)
-    step = STEP_SECONDS if canvas.layout.header else STEP_SECONDS / 3
     story: Story = []
     for turn in range(len(look.languages)):
 
         def said(name: str, number: int, turn: int = turn) -> str:
             return wording(look, name, round_number(look, number, turn), turn)[0]
 
-        def told(words: str, draw: Callable[..., None]) -> Story:
-            text = set_text(look, (words,), ((0, 0, *look.size),))
+        def told(words: str, draw: Callable[..., None], *areas: Area) -> Story:
+            text = set_text(look, (words,), (*areas, (0, 0, *look.size)))
             # Rounded, so that a number's changing width seldom shifts the story.
             return [(text.seconds // 1 + 1, partial(draw, text))]
 
@@ -42,15 +41,16 @@ def legend_story(canvas: Canvas, state: State) -> Story:
         story += [
             (first + 1, partial(solve, None)),
             *told(f"{said('take', FIRST_DISCS)}\n{said('seconds', first)}", solve),
-            *((step, partial(grow, discs)) for discs in GROWTH),
+            *(
+                (STEP_SECONDS * (1 if canvas.layout.header else 0.65), partial(grow, discs))
+                for discs in GROWTH
+            ),
             (STEP_SECONDS, partial(grow, legend.DISCS)),
-            *told(f"{said('take', legend.DISCS)}\n{said('years', legend.years_left(0))}", watch),
             (WATCH_SECONDS, partial(watch, None)),
-            *told(wording(look, "since", state.options.show.legend_since.year, turn)[0], watch),
-            (WATCH_SECONDS / 2, partial(watch, None)),
-            *told(said("so_far", moves), watch),
+            *told(said("so_far", moves), watch, sky(canvas)),
             (WATCH_SECONDS / 2, partial(watch, None)),
             *told(said("to_go", legend.years_left(moves)), watch),
+            (WATCH_SECONDS / 2, partial(watch, None)),
         ]
     return story
 
@@ -70,7 +70,7 @@ def _draw_first(canvas: Canvas, text: Text | None, began: float, ends: float) ->
     if text:
         text.draw(canvas, began, ends, None)
     else:
-        headline(canvas, "one_at_a_time" if done < 3 else "size_rule", color=None)
+        headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
 
 
 def _draw_growth(canvas: Canvas, turn: int, discs: int, began: float, ends: float) -> None:
@@ -80,8 +80,7 @@ def _draw_growth(canvas: Canvas, turn: int, discs: int, began: float, ends: floa
     canvas.towers(tower(discs))
     side = beside(canvas, 0)
     if not headline(canvas, "take" if discs in GROWTH else "discs", discs, WHITE):
-        pages = 1 if discs in GROWTH else 2
-        text = set_text(look, wording(look, "discs", discs, turn), (side,), pages)
+        text = set_text(look, wording(look, "discs", discs, turn), (side,), 2)
     elif discs in GROWTH:
         name, unit = GROWTH[discs]
         takes = wording(look, name, (2**discs - 1) // unit, turn)

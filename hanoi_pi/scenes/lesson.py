@@ -13,7 +13,7 @@ from hanoi_pi.scenes.motion import (
     flown,
     top_of,
 )
-from hanoi_pi.scenes.words import announce, beside, headline, sky
+from hanoi_pi.scenes.words import announce, beside, headline, set_text, sky, wording
 
 # Below this, a mark comes and goes too quickly to be anything but flicker.
 SHORTEST_MARK_SECONDS = 1.0
@@ -35,7 +35,7 @@ def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) ->
     draw_flight(canvas, towers, move, progress)
     if playback.moves_largest and seconds >= SHORTEST_MARK_SECONDS:
         if not headline(canvas, "largest", color=GOLD) and canvas.during(began, playback.lifts):
-            _say(canvas, "largest", 0, move.source, began, playback.lifts)
+            _say(canvas, "largest", move.source, began, playback.lifts)
         return True
     announced = [call for call in playback.calls if progress is not None or call not in marks]
     if announced and _count(call := announced[-1]) < sum(map(len, towers)):
@@ -43,8 +43,8 @@ def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) ->
             _draw_place(canvas, towers, call)
         elif progress is None and paused:
             draw_pointer(canvas, call.target, top_of(canvas.layout, towers, call.target))
-        return headline(canvas, "one_at_a_time")
-    return False
+        return headline(canvas, "one_at_a_time" if move.target == call.target else "aside")
+    return not paused and seconds >= SHORTEST_MARK_SECONDS
 
 
 def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, ends: float) -> None:
@@ -53,18 +53,25 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
     if name == "trick":
         draw_dance(canvas, towers, call.source, canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE))
         if not headline(canvas, name, color=None):
-            _say(canvas, name, 0, call.source, began, ends)
+            _say(canvas, name, call.source, began, ends)
         return
     pointing, began, ends = canvas.phase(began, (ends - began) * NAMING_SHARE)
     _draw_mark(canvas, towers, call, bool(pointing))
     said = headline(canvas, "go_here" if pointing else name, _count(call), GOLD)
     if not (said or pointing):
-        _say(canvas, name, _count(call), call.source, began, ends)
+        text = set_text(
+            canvas.look,
+            wording(canvas.look, "top", _count(call)),
+            (beside(canvas, call.source),),
+            2,
+        )
+        if text.fits:
+            text.draw(canvas, began, ends)
 
 
-def _say(canvas: Canvas, name: str, number: int, peg: int, began: float, ends: float) -> None:
+def _say(canvas: Canvas, name: str, peg: int, began: float, ends: float) -> None:
     if not isinstance(canvas.layout, CloseUp):
-        announce(canvas, name, began, ends, sky(canvas), beside(canvas, peg), number=number)
+        announce(canvas, name, began, ends, sky(canvas), beside(canvas, peg))
 
 
 def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> None:

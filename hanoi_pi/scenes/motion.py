@@ -134,16 +134,27 @@ def draw_way(
 def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
     """An arrow that points down on whatever stands at `row` of a peg."""
     layout = canvas.layout
-    width = max(5, layout.room // 3 + 1 | 1) if layout.room >= 7 else min(3, layout.room)
-    left, head = layout.middle(peg) - width / 2, width // 2 + 1
-    tip = max(row - 1 - lift, layout.header + head)
+    width = _pointer_width(layout)
+    if width <= 5 and row - layout.header < 6:
+        draw_cursor(canvas, peg, row)
+        return
+    left, tip = layout.middle(peg) - width / 2, max(row - 1 - lift, layout.header + width // 2 + 1)
     top = max(layout.header, tip - width - (width > 5) * width // 3)
-    if width <= 5:
-        top, tip = layout.header, layout.header + head  # any lower, it would merge with the discs
-    if not canvas.look.color or width <= 5:
-        canvas.bare(peg, min(row, tip + 1))
+    if not canvas.look.color:
+        canvas.bare(peg, row)
     canvas.light_button(peg)
     canvas.put(shapes.arrow_down, (left, top, left + width, tip), WHITE, crisp=True)
+
+
+def draw_cursor(canvas: Canvas, peg: int, row: float) -> None:
+    """A wedge high over a peg, clear of whatever stands at `row`."""
+    layout = canvas.layout
+    width = _pointer_width(layout)
+    left, tip = layout.middle(peg) - width / 2, layout.header + width // 2 + 1
+    if not canvas.look.color:
+        canvas.bare(peg, min(row, tip + 1))
+    canvas.light_button(peg)
+    canvas.put(shapes.wedge_down, (left, layout.header, left + width, tip), WHITE, crisp=True)
 
 
 def top_of(layout: Layout, towers: Position, peg: int) -> float:
@@ -181,6 +192,10 @@ def answering(path: Sequence[Box], progress: float) -> Box:
     """Like `along`, with a head start, so that the very first frame answers a press."""
     box = along(path, HEAD_START + (1 - HEAD_START) * progress)
     return path[-1] if abs(box[0] - path[0][0]) + abs(box[1] - path[0][1]) <= 0.5 else box
+
+
+def _pointer_width(layout: Layout) -> int:
+    return max(5, layout.room // 3 + 1 | 1) if layout.room >= 7 else min(3, layout.room)
 
 
 def _stars(look: Look, seconds: float) -> Iterator[Spark]:

@@ -13,6 +13,7 @@ from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
     answering,
+    draw_cursor,
     draw_glide,
     draw_pointer,
     draw_way,
@@ -76,8 +77,6 @@ def draw_refusal(
         seat = layout.seat(blocker, peg, len(towers[peg]) - 1)
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
-    elif blocker and not color:
-        canvas.bare(peg, row + (not lit), layout.hover(1, peg)[1])
     hover = layout.hover(disc or 1, peg)
     rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
     aside = ((hover[2] - hover[0] + rows) / 2 + 1) * (-1 if peg == layout.pegs - 1 else 1)
@@ -87,14 +86,16 @@ def draw_refusal(
     top = max(layout.header, layout.skyline - rows - 1)
     said = began + min(BUMP_SECONDS, (ends - began) / 2)
     wordy = disc and not layout.header and canvas.during(said, ends)
-    if not wordy:
-        canvas.sign(shapes.cross, (left, top, left + rows, top + rows), RED)
+    canvas.sign(shapes.cross, (left, top, left + rows, top + rows), RED)
     if disc:
-        rebound = 0 if bumping is None else abs(sin(2 * pi * bumping)) * (1 - bumping)
+        # With a headline it springs back; without, the two stay together beside the word.
+        rebound = bool(layout.header) if bumping is None else abs(sin(1.5 * pi * bumping))
         canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
     name = why if blocker else "not_there"
     if wordy:
-        announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
+        side = beside(canvas, peg)
+        clear_of_cross = side[0], side[1], min(side[2], max(0, int(left) - 1)), side[3]
+        announce(canvas, name, said, ends, clear_of_cross if aside < 0 else side, color=RED)
     else:
         headline(canvas, name, color=RED)
 
@@ -112,7 +113,7 @@ def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool
         draw_way(canvas, play.last_peg, canvas.goals[0], progress)
     if (peg := play.lifted_from) is None:
         if scanned is not None:
-            draw_pointer(canvas, scanned, top_of(layout, play.towers, scanned))
+            draw_cursor(canvas, scanned, top_of(layout, play.towers, scanned))
         return
     disc = play.towers[peg][-1]
     box = layout.hover(disc, peg if scanned is None else scanned)
@@ -122,7 +123,7 @@ def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool
         box = answering((layout.seat(disc, peg, len(play.towers[peg]) - 1), box), lifting)
     elif scanned is not None:
         if box[1] >= layout.header + 4:
-            draw_pointer(canvas, scanned, box[1])
+            draw_cursor(canvas, scanned, box[1])
     elif canvas.phase(since, IMPATIENT_SECONDS)[0] and layout.room >= 7:
         box = shifted(box, (0, 1, 0, -1)[canvas.beat(since, BLINK_SECONDS) % 4], 0)
     canvas.disc_in_air(disc, box)

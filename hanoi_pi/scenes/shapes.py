@@ -32,11 +32,24 @@ def arrow_left(size: Size, color: Color) -> Image.Image:
 
 
 def arrow_down(size: Size, color: Color) -> Image.Image:
-    if size[0] > 5 or size[1] > 3:
+    if size[0] > 5:
         return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
+    # So small a solid head would be taken for a disc on a pole.
     image, pen, right, bottom = _blank(size)
-    pen.polygon([(0, 0), (right, 0), (right // 2, bottom)], color)
+    middle = right // 2
+    for start in ((0, bottom - middle), (middle, 0), (right, bottom - middle)):
+        pen.line((*start, middle, bottom), color)
     return image
+
+
+def wedge_right(size: Size, color: Color) -> Image.Image:
+    image, pen, right, bottom = _blank(size)
+    pen.polygon([(0, 0), (right, bottom // 2), (0, bottom)], color)
+    return image
+
+
+def wedge_down(size: Size, color: Color) -> Image.Image:
+    return wedge_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
 
 
 def cross(size: Size, color: Color) -> Image.Image:

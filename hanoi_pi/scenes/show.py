@@ -13,8 +13,8 @@ from hanoi_pi.scenes.motion import draw_flight, draw_glide, flown
 from hanoi_pi.scenes.words import headline
 
 ANSWER_SECONDS = 0.2
-RULES = ("goal", "one_at_a_time", "size_rule")
-RULE_SECONDS = 2.5
+RULES = ("go", "goal", "one_at_a_time", "size_rule")
+RULE_SECONDS = 2.0
 
 
 def draw_show(canvas: Canvas, show: Show) -> None:

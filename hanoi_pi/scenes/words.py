@@ -29,8 +29,8 @@ GAP_SECONDS = 0.25
 NOWHERE = 0, 0, 0, 0
 # Japanese and Chinese: no spaces are drawn, and a line may break between any two letters.
 WIDE = "\u3000-\u9fff"
-UNSPACED = re.compile(f"(?<=[{WIDE}]) (?=[{WIDE}0-9])|(?<=[0-9]) (?=[{WIDE}])")
-PIECES = re.compile(f"\xa0?(?:[^{WIDE}\xa0]+|[{WIDE}][!?]?)")
+UNSPACED = f"(?<=[{WIDE}]) (?=[{WIDE}0-9])|(?<=[0-9]) (?=[{WIDE}])"
+PIECES = f"\xa0?(?:[^{WIDE}\xa0]+|[{WIDE}][!?]?)"
 LETTERS = re.compile(r"\d+|\S")
 BEHIND_WORDS = [level // 6 for level in range(256)] * 3
 
@@ -239,13 +239,13 @@ def _lines(font: Font, text: str, width: int) -> list[str]:
     """A no-break space is broken only if its words cannot share a line."""
     lines: list[str] = []
     for word in filter(None, re.split(r"[^\S\xa0]", text)):
-        pieces = [word] if _mask(font, word).width <= width else PIECES.findall(word)
         if width < SPELT_OUT_WIDTH:
             lines += [word] if _mask(font, word).width <= width else LETTERS.findall(word)
             continue
-        for index, piece in enumerate(pieces):
+        whole = word.isascii() or _mask(font, word).width <= width
+        for index, piece in enumerate([word] if whole else re.findall(PIECES, word)):
             joined = lines[-1] + (piece if index else f" {piece}") if lines else ""
-            if joined and _mask(font, joined).width <= width:
+            if joined and (index or whole) and _mask(font, joined).width <= width:
                 lines[-1] = joined
             else:
                 lines.append(piece.strip())
@@ -260,7 +260,7 @@ def _rainbow(look: Look, size: Size) -> Image.Image:
 
 @lru_cache(maxsize=256)
 def _mask(font: Font, line: str) -> Image.Image:
-    return font.mask(UNSPACED.sub("", line))
+    return font.mask(line if line.isascii() else re.sub(UNSPACED, "", line))
 
 
 def _scrolled(canvas: Canvas, overflow: int, began: float) -> int:

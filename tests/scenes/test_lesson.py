@@ -30,13 +30,13 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
         stepped.send(line)
     stepped.wait(2)
     assert stepped.look() == running.look()
-    assert "#.#.#" in stepped.look()
+    assert stepped.look().splitlines()[6][12:21] == "........."
 
 
 def test_with_a_headline_it_is_told_in_words(monkeypatch):
     text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
     said = [words for words in words_said(monkeypatch, text, "start 17") if "MOVES" not in words]
-    sub_tower = ["GO HERE", "ONE AT A TIME"]
+    sub_tower = ["GO HERE", "OUT OF THE WAY", "ONE AT A TIME"]
     assert said == [
         *("HERE IS THE TRICK", "FIRST THESE 2", *sub_tower),
         *("NOW THE BIG ONE", "NOW THESE 2", *sub_tower),

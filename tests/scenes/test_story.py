@@ -46,11 +46,14 @@ def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
 @PANELS
 @pytest.mark.parametrize(
     ("buttons", "how"),
-    [(PEGS, "EACH PEG HAS A BUTTON"), ("play.one_button = true\n", "WAIT FOR THE ARROW")],
+    [
+        (PEGS, "EACH PEG HAS A BUTTON"),
+        ("play.one_button = true\n", "PRESS WHEN ▼ IS OVER YOUR PEG"),
+    ],
 )
 def test_where_visitors_can_play_it_says_how(panel, buttons, how, monkeypatch):
     said = words_said(monkeypatch, panel + buttons, "30")
-    wanted = ["PRESS TO PLAY!", how, "PRESS TO LIFT", "PRESS TO DROP", "TOO BIG!"]
+    wanted = ["PRESS TO PLAY!", how, "PRESS TO LIFT", "PRESS TO DROP"]
     assert [words for words in dict.fromkeys(said) if words in wanted] == wanted
 
 
@@ -65,7 +68,13 @@ def test_the_flag_stands_on_the_goal_whenever_the_discs_rest(goal, mast):
 
 def test_with_room_a_show_tells_the_rules_and_then_counts(monkeypatch):
     said = words_said(monkeypatch, in_color(64, 32), "start 8.5")
-    assert said == ["MOVE TO THE FLAG", "ONE AT A TIME", "NO BIG ON SMALL", "7 MOVES", "8 MOVES"]
+    assert said == [
+        "HERE WE GO!",
+        "MOVE TO THE FLAG",
+        "ONE AT A TIME",
+        "NO BIG ON SMALL",
+        "8 MOVES",
+    ]
 
 
 def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
@@ -137,15 +146,20 @@ def test_the_new_disc_is_seen_to_arrive():
 
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
-    assert film(text, "1")[0].art == film("", "1")[0].art
-    # 2^n - 1 moves, at one a second.
-    assert words_said(monkeypatch, text, "44")[:12] == [
+    assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
+    assert words_said(monkeypatch, text, "41") == [
         "PRESS TO WATCH",
-        *("4 DISCS", "15 SECONDS", "8 DISCS", "4 MINUTES"),
-        *("16 DISCS", "18 HOURS", "32 DISCS", "136 YEARS", "64 DISCS"),
-        "SINCE 2026: 23 MILLION MOVES",
-        "IT WILL END IN 585 BILLION YEARS!",
+        "3 DISCS TAKE 7 SECONDS",
+        *("8 DISCS", "16 DISCS", "32 DISCS", "64 DISCS"),
+        "23 MILLION MOVES SO FAR",
+        "IT WILL TAKE 585 BILLION YEARS!",
     ]
+
+
+def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
+    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "26")
+    # 2^n - 1 moves, at one a second.
+    assert {"4 MINUTES", "18 HOURS", "136 YEARS"} < set(said)
 
 
 def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
@@ -161,10 +175,10 @@ def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
         ########
     """)
     assert frames[-1].art == picture("""
-        ....####
-        ....####
-        ....#...
-        ....#...
+        ...##...
+        ...#####
+        ...##...
+        ...#....
         ...##...
         ..####..
         .######.

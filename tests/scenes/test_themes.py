@@ -57,7 +57,7 @@ def test_no_disc_vanishes_at_the_lowest_brightness(theme, size, limit):
         ("show.palette = ['red']", 'show.palette: "red" is no colour'),
         (
             "show.theme = 'neon'",
-            'show.theme: there is no theme "neon"; choose from glow, wood, flat',
+            'show.theme: "neon" .* "glow", "wood", "flat"',
         ),
     ],
 )

@@ -67,7 +67,11 @@ def test_a_long_count_scrolls_to_its_last_digit_before_the_finale_ends():
 
 
 def test_two_languages_take_turns(monkeypatch):
-    said = words_said(monkeypatch, "show.language = ['en', 'ja']\npuzzle.discs = 1", "7 start 5")
+    said = words_said(
+        monkeypatch,
+        "show.language = ['en', 'ja']\npuzzle.discs = 1\nshow.finale_seconds = 5",
+        "7 start 7",
+    )
     assert said == ["PRESS TO WATCH", "おして みてね", "できた!", "1 MOVE", "1手"]
 
 
@@ -109,7 +113,7 @@ def font(tmp_path):
 
 def test_a_title_and_wording_may_use_the_operators_font(font):
     text = f"show.title = 'Hanoi'\nshow.title_font = '{font}'\nwords.en.press = '$ @'"
-    frames = film(text, "20")
+    frames = film(text, "25")
     assert not shows(frames, "Hanoi")
     assert shows(frames, "Hanoi", look_for(settings_from(text)).font)
 
