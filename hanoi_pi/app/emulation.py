@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from hanoi_pi.app.controls import ServedPage
 from hanoi_pi.app.keeper import Keeper, Update
-from hanoi_pi.app.page import ServedPage
 from hanoi_pi.app.process import Signals, settle_memory
 from hanoi_pi.app.virtual import EmulatedExhibit
 from hanoi_pi.config.look import look_for

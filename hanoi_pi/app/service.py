@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from hanoi_pi.app.controls import ServedPage
 from hanoi_pi.app.exhibit import Exhibit
 from hanoi_pi.app.keeper import Keeper
-from hanoi_pi.app.page import ServedPage
 from hanoi_pi.app.process import Signals, settle_memory
 from hanoi_pi.config import places
 from hanoi_pi.config.settings import Settings
