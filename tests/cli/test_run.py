@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import stat
+import sys
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
@@ -275,3 +276,21 @@ def test_staff_changes_outlast_a_kill_and_verbose_logs_each_press():
         exhibit.press()
         assert (exhibit.status["discs"], exhibit.status["mode"]) == (6, "closed")
         assert "start ignored: staff have closed the exhibit" in exhibit.log
+
+
+def test_the_first_frame_waits_for_no_library_that_it_does_not_need(tmp_path):
+    (tmp_path / "spidev.py").write_text(
+        "import os, sys\n"
+        "class SpiDev:\n"
+        "    def open(self, bus, device): pass\n"
+        "    def writebytes(self, data):\n"
+        "        print(*sys.modules, flush=True)\n"
+        "        os._exit(0)\n"
+    )
+    (tmp_path / "a.toml").write_text("lamp.pin = 12\nweb.listen = '127.0.0.1:0'")
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    result = hanoi_pi("run", "--config", tmp_path / "a.toml", env=os.environ | {"PYTHONPATH": path})
+    imported = set(result.stdout.split())
+    assert "hanoi_pi.runtime.loop" in imported, result.stderr
+    slow = {"gpiozero", "aiohttp", "serial", "importlib.metadata", "tomlkit", "hanoi_pi.emulator"}
+    assert not imported & slow
