@@ -61,13 +61,16 @@ def typed(name: str, text: str, annotation: Any) -> Any:
     """A value typed after `--set` or `SET`, where quotes and brackets may be left out."""
     text, shapes = text.strip(), _shapes(annotation)
     is_prose = name == "show.title" or name.startswith("words.")
+    is_list = get_origin(shapes[-1]) is tuple and not is_prose
     if tidy(text).startswith(("[", "{", '"', "'")) and "\n" not in text:
         document = parse(f"value = {text}")
         if not document.problems:
             return document.tables["value"]
-        if not is_prose and shapes != [Address]:
+        if is_list and (bare := re.fullmatch(r"\[([^][{}'\"]*)\]", text)):
+            text = bare[1]  # a shell has taken the quotes out
+        elif not is_prose and shapes != [Address]:
             raise ValueError(f"cannot read `{excerpt(text)}`; write {allowed(annotation)}.")
-    if get_origin(shapes[-1]) is not tuple or is_prose:
+    if not is_list:
         return text
     items = [item.strip() for item in re.split("[,，、]", text) if item.strip()]
     return items[0] if len(items) == 1 else items

@@ -54,6 +54,7 @@ def museum(tmp_path):
         ("show.language", '"ja"', "ja"),
         ("show.title", "Towers, 1883", "Towers, 1883"),
         ("show.language", "ja, en", ["ja", "en"]),
+        ("show.language", "[ja,en]", ["ja", "en"]),
         ("show.theme", "Ｆlat", "flat"),
         ("show.title", '["Hanoi", "Tour"]', ["Hanoi", "Tour"]),
         ("show.title", "1883", "1883"),
