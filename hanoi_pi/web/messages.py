@@ -11,6 +11,7 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.staff import staff_choices, staff_values
 from hanoi_pi.control.remote import Entry, Setup, Vitals
 from hanoi_pi.emulator.workbench import Readings
+from hanoi_pi.exhibit.commands import Cause
 from hanoi_pi.exhibit.status import Schedule
 from hanoi_pi.exhibit.transitions import accepts
 from hanoi_pi.hardware.drivers import driver_for
@@ -101,8 +102,12 @@ def state_message(vitals: Vitals, schedule: Schedule) -> str:
 
 
 def journal_message(entries: Sequence[Entry], zone: tzinfo | None) -> str:
-    timed = [vars(entry) | {"time": _local(entry.at, zone, "%H:%M:%S")} for entry in entries]
-    return _message("journal", entries=timed)
+    def told(entry: Entry) -> dict[str, object]:
+        # "closed" and "finale" are the names of a mode and of a cause alike.
+        refused = isinstance(entry.outcome, Cause)
+        return vars(entry) | {"time": _local(entry.at, zone, "%H:%M:%S"), "refused": refused}
+
+    return _message("journal", entries=list(map(told, entries)))
 
 
 def readings_message(readings: Readings) -> str:

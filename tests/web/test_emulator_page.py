@@ -53,6 +53,7 @@ def test_a_game_is_won_on_a_phone_on_its_side_and_is_counted(emulate, visit):
     page.keyboard.press("1")
     eventually(lambda: site.status()["held"] == 1)
     button(page, "Peg C").tap()
+    expect(page.locator("#latest")).to_contain_text("C: the game is won")
     tab(page, "Figures")
     expect(page.locator("#by-discs td")).to_have_text(["1", "1", "1", "1"])
     expect(page.locator("#by-period-reading")).to_contain_text("Games")

@@ -139,6 +139,17 @@ def test_a_page_is_told_the_hours_as_the_exhibits_clock_reads_them(serve):
     assert schedule["nextOpening"].endswith(" 10:00")
 
 
+def test_the_journal_tells_a_closing_from_a_refusal_because_of_it(serve):
+    site = serve("[hours]\nwake = false")
+    site.rig.send("CLOSE")
+    site.rig.press()
+    entries = site.tab().next("journal")["entries"]
+    assert [(entry["outcome"], entry["refused"]) for entry in entries] == [
+        ("closed", False),
+        ("closed", True),
+    ]
+
+
 def test_wiring_cannot_be_set_from_a_page_and_nothing_beside_it_is(serve):
     site = serve()
     values = {"puzzle.discs": "3", "buttons.start_pin": "4"}

@@ -5,17 +5,20 @@ import { knows, nameOf, say } from "./language.js";
 
 const buttonName = (name) => (name === "start" ? say(name) : name);
 
+/** The journal cuts a long list of keys short. */
+const valueName = (word) => (word.endsWith("...") ? "…" : say(word.replace(/,$/, "")));
+
 /** What was sent from a page is named as its control is. What a program sent is quoted. */
 function commandName({ subject, source }) {
   const [verb, ...rest] = subject.split(" ");
   if (!["page", "stage"].includes(source) || !knows(`verb.${verb}`)) return subject;
-  const values = rest.filter((word) => word !== "UNTIL").map((word) => say(word.replace(/,$/, "")));
+  const values = rest.filter((word) => word !== "UNTIL").map(valueName);
   return say(`verb.${verb}`, values.join(verb.endsWith("SET") ? ", " : " ")).trim();
 }
 
 function sentence(entry) {
   const { kind, subject, source, outcome, text, milliseconds } = entry;
-  const cause = knows(`cause.${outcome}`) && say(`cause.${outcome}`);
+  const cause = entry.refused && say(`cause.${outcome}`);
   if (kind === "noise") return say("entry.noise", buttonName(subject), Number(milliseconds.toPrecision(2)));
   if (kind === "command") return say(cause ? "entry.refused" : "entry.obeyed", commandName(entry), nameOf("source", source), cause);
   if (kind !== "press") return say(`entry.${kind}.${outcome}`, nameOf("fault", subject));
@@ -31,7 +34,7 @@ function repeats(entry, before) {
 }
 
 function row(entry) {
-  const tone = ["began", "refused"].includes(entry.outcome) ? "bad" : knows(`cause.${entry.outcome}`) && "warning";
+  const tone = ["began", "refused"].includes(entry.outcome) ? "bad" : entry.refused && "warning";
   return element("li", { "data-tone": tone }, element("time", {}, entry.time), element("span", {}, sentence(entry), entry.count > 1 && ` ×${entry.count}`));
 }
 

@@ -55,6 +55,7 @@ export const WORDS = {
   "sample.one-button": ["One-button game", "ボタン1つのゲーム"],
   "sample.doubling": ["One more disc", "1枚ずつ増やす"],
   "sample.arcade": ["USB arcade buttons", "USBのアーケードボタン"],
+  "sample.lesson-ja": ["Lesson, in Japanese", "授業（日本語）"],
   "sample.museum": ["A museum", "博物館の例"],
 
   // The token, and replies
@@ -223,7 +224,7 @@ export const WORDS = {
   "day.open": ["all day", "終日"],
   "hours.closed_dates": ["Closed dates", "休館日"],
   firstDay: ["First day", "最初の日"],
-  lastDay: ["Last day, if more", "最後の日（連休のとき）"],
+  lastDay: ["Last day, if more", "最後の日（省略可）"],
   everyYear: ["Every year", "毎年"],
   everyYearOn: ["{0}, every year", "毎年{0}"],
   add: ["Add", "追加"],
