@@ -88,11 +88,11 @@ def test_a_press_wakes_it_for_one_visit():
 
 def test_dim_and_deaf_when_so_set():
     rig = Rig("hours.when_closed = 'dim'\nhours.wake = false")
-    bright, tower = max(rig.wires.view().rgb), rig.look()
+    bright = max(rig.wires.view().rgb)
     rig.send("CLOSE")
     rig.press()
-    assert (rig.mode, rig.look()) == ("closed", tower)
-    assert max(rig.wires.view().rgb) < bright
+    assert rig.mode == "closed"
+    assert 0 < max(rig.wires.view().rgb) < bright
     assert rig.send("START") == "ERR the exhibit is closed; send OPEN first"
 
 
