@@ -1,6 +1,7 @@
 """A solution being played, one stretch at a time: rest, the lesson's marks, then the flight."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from hanoi_pi.exhibit.pace import LEAP_SECONDS, Pace
 from hanoi_pi.puzzle import Call, Move, Position, Solution
@@ -31,7 +32,7 @@ class Playback:
     def finished(self) -> bool:
         return self.done == self.solution.length
 
-    @property
+    @cached_property
     def marks(self) -> tuple[Call, ...]:
         """The sub-towers that set out with this move."""
         return tuple(call for call in self.calls if call.first == self.done + 1)
@@ -43,12 +44,12 @@ class Playback:
             return False
         return self.move.disc == self.calls[-1].largest > self.calls[-1].smallest + 1
 
-    @property
+    @cached_property
     def lifts(self) -> float:
         marks = len(self.marks) + self.moves_largest / 2
         return self.begins + self.rest + marks * self.pace.mark_seconds
 
-    @property
+    @cached_property
     def lands(self) -> float:
         return self.lifts + self.flight
 

@@ -162,13 +162,19 @@ class Display:
 
     def show(self, image: Image, brightness: int) -> None:
         self._picture = image, brightness
-        self._sender.offer(self.light.levels(image, brightness), brightness, upkeep=False)
+        self._levels = self.light.levels(image, brightness), brightness
+        self.repeat()
+
+    def repeat(self) -> None:
+        """Sends what `show` sent last."""
+        self._sender.offer(*self._levels, upkeep=False)
 
     def upkeep(self) -> None:
         """Call it once a second: sending all again heals noise, and keeps a controller awake."""
         self.light.recover()
         if self._picture:
-            self._sender.offer(self.light.levels(*self._picture), self._picture[1], upkeep=True)
+            self._levels = self.light.levels(*self._picture), self._picture[1]
+            self._sender.offer(*self._levels, upkeep=True)
 
     def wait(self) -> None:
         """Until the last picture has gone, or has failed to."""

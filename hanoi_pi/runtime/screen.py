@@ -60,6 +60,7 @@ class Screen:
         seconds = self._displays[-1].driver.frame_seconds
         self._look, self._pace = look, seconds if seconds > SHORTEST_FRAME_SECONDS else 0
         self.deadline = self._until = self._link_free = -inf
+        self._repeatable = False
 
     def update(self, state: State, now: float) -> None:
         due = now >= self._until
@@ -71,9 +72,16 @@ class Screen:
         picture = draw(state, now, self._look)
         frame = picture.image, picture.brightness
         self._drawn, self._until = state, picture.until
-        if due or frame != self._frame:
+        if frame[0] is self._frame[0] and frame[1] == self._frame[1] and self._repeatable:
+            for display in self._displays if due else ():
+                display.repeat()
+        elif due or frame != self._frame:
             if self._guard.admits(*frame, now):
-                self._frame, self._link_free = frame, now + self._pace
+                self._frame, self._link_free, self._repeatable = (
+                    frame,
+                    now + self._pace,
+                    not self._pace,
+                )
                 for display in self._displays:
                     display.show(*frame)
                     # The rest can wait for the next refresh.

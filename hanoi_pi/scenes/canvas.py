@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil, floor
 from typing import Any
 
 from PIL import Image
 
-from hanoi_pi.puzzle import Position
+from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes, themes
 from hanoi_pi.scenes.geometry import (
     Box,
@@ -50,11 +50,11 @@ class Look:
     font: FontFile | None = None
     peg_buttons: bool = False
 
-    @property
+    @cached_property
     def smooth(self) -> bool:
         return self.color and self.theme.smooth
 
-    @property
+    @cached_property
     def footing(self) -> Footing:
         if self.color and self.peg_buttons:
             return Footing.BUTTONS
@@ -69,12 +69,13 @@ class Look:
         """Why a plug-in's theme has been given up."""
         return self.theme.trouble if isinstance(self.theme, themes.Borrowed) else None
 
-    def layout(self, discs: int, pegs: int, whole: bool = False) -> Layout:
-        return layout_for(discs, pegs, self.size, self.footing, whole)
+    def layout(self, discs: int, pegs: int, all_pegs: bool = False) -> Layout:
+        return layout_for(discs, pegs, self.size, self.footing, all_pegs)
 
 
 class Canvas(Timeline):
-    image: Image.Image
+    _image: Image.Image
+    _borrowed = False
     focus: float = 0.0
     """The column that the view centres on, where the layout is wider than the panel."""
 
@@ -85,23 +86,44 @@ class Canvas(Timeline):
         """Where words stand, which sparks keep out of."""
         self._flags: list[Box] = []
 
+    @property
+    def image(self) -> Image.Image:
+        """To draw on. A picture from a cache is copied only then."""
+        if self._borrowed:
+            self.image = self._image.copy()
+        return self._image
+
+    @image.setter
+    def image(self, image: Image.Image) -> None:
+        self._image, self._borrowed = image, False
+
     def towers(self, towers: Position, without_top_of: int | None = None) -> None:
         """Begins the picture: poles, the discs at rest, and a flag on the goal."""
-        if without_top_of is not None:
-            towers = tuple(d[:-1] if peg == without_top_of else d for peg, d in enumerate(towers))
-        image, flags = _standing(self.look, self.layout, self.goals, towers)
-        self.image, self._flags = image.copy(), list(flags)
+        image, flags = _standing(self.look, self.layout, self.goals, towers, without_top_of)
+        self._image, self._flags, self._borrowed = image, list(flags), True
+
+    def towers_and_disc(self, towers: Position, move: Move, box: Box) -> None:
+        """With a disc on its way. In one colour it keeps to whole LEDs, so frames often repeat."""
+        if self.look.color:
+            self.towers(towers, move.source)
+            self.flutter()
+            self.disc(move.disc, box)
+        else:
+            self._image, flags = _flying(
+                self.look, self.layout, self.goals, towers, move, whole(box)
+            )
+            self._flags, self._borrowed = list(flags), True
 
     def flutter(self) -> None:
         """Lets the wind into the flags."""
-        for flag in self._flags:
+        for flag in self._flags if self.look.color else ():
             self.flutter_at(flag, None)
 
     def flutter_at(self, flag: Box, wave: int | None) -> None:
         left, top, right, bottom = flag
         if self.look.smooth and bottom - top >= 5:  # a smaller one is a plain block
             wave = self.beat(0.0, FLUTTER_SECONDS) % shapes.WAVES if wave is None else wave
-            self.image.paste(BLACK, _whole((left + 1, top, right, bottom)))
+            self.image.paste(BLACK, whole((left + 1, top, right, bottom)))
             self.put(shapes.pennant(wave), (left + 1, top, right, bottom), RED)
 
     def disc(self, disc: int, box: Box, opacity: float = 1.0) -> None:
@@ -164,23 +186,23 @@ class Canvas(Timeline):
 
     def disc_in_air(self, disc: int, box: Box) -> None:
         """In one colour, a dark rim keeps it apart from the poles and the flag that it passes."""
-        if not self.look.color and isinstance(self.layout, Towers):
-            left, top, right, bottom = _whole(box)
-            for flag in self._flags:
-                if _touch(flag, grown(box, 1)):
-                    self.image.paste(0, _whole((flag[0], top - 1, flag[2], top)))
-            for x, _, _, _ in map(_whole, self.layout.mono_poles):
-                # With more than a pole under it, the disc has landed.
-                beside_pole = self.image.getpixel((x - 1, min(bottom, self.image.height - 1)))
-                if left - 1 <= x <= right and bottom < self.layout.ground and not beside_pole:
-                    self.image.paste(0, (x, top - 1, x + 1, bottom + 1))
-        flags, self._flags = self._flags, []
-        self.disc(disc, box)
-        self._flags = flags
+        layout, image = self.layout, self.image
+        if self.look.color or not isinstance(layout, Towers):
+            self.disc(disc, box)
+            return
+        left, top, right, bottom = whole(box)
+        for flag in self._flags:
+            if _touch(flag, (left - 1, top - 1, right + 1, bottom)):
+                image.paste(0, whole((flag[0], top - 1, flag[2], top)))
+        for pole in layout.mono_poles if bottom < layout.ground else ():
+            # With more than a pole under it, the disc has landed.
+            if left - 1 <= (x := int(pole[0])) <= right and not image.getpixel((x - 1, bottom)):
+                image.paste(0, (x, top - 1, x + 1, bottom + 1))
+        image.paste(255, (left, top + (bottom - top >= 3), right, bottom))
 
     def clear(self, box: Box) -> None:
         self._lower_flags(box)
-        self.image.paste(0, _whole(box))
+        self.image.paste(0, whole(box))
 
     def bare(self, peg: int, down_to: float, top: float = 0) -> None:
         """Takes away a peg's pole between two rows, and its flag if that is among them."""
@@ -189,18 +211,18 @@ class Canvas(Timeline):
         self.clear((middle - half, max(top, self.layout.header), middle + half, down_to))
 
     def framed(self) -> Image.Image:
-        """The picture, cut to the panel. What is drawn after this does not move with the view."""
+        """The picture, cut to the panel and not to be drawn on. From here on, the view is fixed."""
         width, height = self.look.size
-        if self.image.width > width:
+        if self._image.width > width:
             left = floor(self.focus - width / 2)
-            self.image, self._flags = self.image.crop((left, 0, left + width, height)), []
-        return self.image
+            self.image, self._flags = self._image.crop((left, 0, left + width, height)), []
+        return self._image
 
     def _lower_flags(self, box: Box) -> None:
         """A flag that is partly hidden would be a smudge, so it makes way altogether."""
         for flag in [flag for flag in self._flags if _touch(flag, box)]:
             self._flags.remove(flag)
-            self.image.paste(0, _whole((*flag[:3], max(flag[3], self.layout.skyline))))
+            self.image.paste(0, whole((*flag[:3], max(flag[3], self.layout.skyline))))
 
 
 def shifted(box: Box, right: float, down: float) -> Box:
@@ -211,7 +233,8 @@ def grown(box: Box, margin: float) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 
 
-def _whole(box: Box) -> tuple[int, int, int, int]:
+def whole(box: Box) -> tuple[int, int, int, int]:
+    """To the nearest LED."""
     return floor(box[0] + 0.5), floor(box[1] + 0.5), floor(box[2] + 0.5), floor(box[3] + 0.5)
 
 
@@ -244,29 +267,37 @@ def _painted(paint: Paint, size: Size, color: Color, detail: int) -> Image.Image
 
 @lru_cache(maxsize=4)
 def _standing(
-    look: Look, layout: Layout, goals: tuple[int, ...], towers: Position
+    look: Look, layout: Layout, goals: tuple[int, ...], towers: Position, without_top_of: int | None
 ) -> tuple[Image.Image, tuple[Box, ...]]:
     canvas = Canvas(look, 0.0, layout, goals)
     canvas.image = _scenery(look, layout, goals).copy()
     seats = [
         (discs[level], layout.seat(discs[level], peg, level))
         for peg, discs in enumerate(towers)
-        for level in range(max(0, len(discs) - layout.shown), len(discs))
+        for level in range(max(0, len(discs) - layout.shown), len(discs) - (peg == without_top_of))
         if discs[level] <= layout.shown
     ]
     flags = [flag for flag in map(layout.flag, goals) if flag]
     flags = [flag for flag in flags if not any(_touch(flag, seat) for _, seat in seats)]
     for flag in flags:
         left, top, right, bottom = flag
-        # Seen alone, a square flag would be read as a letter.
-        cloth = shapes.wedge_right if isinstance(layout, CloseUp) else shapes.block
-        foot = max(bottom + isinstance(layout, CloseUp), layout.skyline)
-        canvas.put(cloth, (left + 1, top, right, bottom), RED, crisp=True)
+        foot = layout.height if isinstance(layout, CloseUp) and not look.color else layout.skyline
+        canvas.put(shapes.block, flag, RED)
         canvas.flutter_at(flag, 0)
-        canvas.put(shapes.block, (left, top, left + 1, foot), GOLD)
+        canvas.put(shapes.block, (left, top, left + 1, max(bottom, foot)), GOLD)
     for disc, seat in seats:
         canvas.disc(disc, seat)
     return canvas.image, tuple(flags)
+
+
+@lru_cache(maxsize=1)
+def _flying(
+    look: Look, layout: Layout, goals: tuple[int, ...], towers: Position, move: Move, box: Box
+) -> tuple[Image.Image, tuple[Box, ...]]:
+    canvas = Canvas(look, 0.0, layout, goals)
+    canvas.towers(towers, move.source)
+    canvas.disc_in_air(move.disc, box)
+    return canvas.image, tuple(canvas._flags)
 
 
 @lru_cache(maxsize=4)

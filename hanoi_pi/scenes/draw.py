@@ -30,8 +30,8 @@ def draw(state: State, now: float, look: Look) -> Picture:
     options, activity, brightness = state.options, state.activity, state.brightness
     puzzle = options.puzzle
 
-    def canvas_for(discs: int, goals: tuple[int, ...], whole: bool = False) -> Canvas:
-        return Canvas(look, now, look.layout(discs, puzzle.pegs, whole), goals)
+    def canvas_for(discs: int, goals: tuple[int, ...], all_pegs: bool = False) -> Canvas:
+        return Canvas(look, now, look.layout(discs, puzzle.pegs, all_pegs), goals)
 
     began = activity.began if isinstance(activity, Attract) else now
     if isinstance(activity, Attract) and activity.offer:
@@ -46,7 +46,7 @@ def draw(state: State, now: float, look: Look) -> Picture:
             canvas = canvas_for(idle.next_discs(state), (puzzle.target,))
             draw_attract(canvas, state, activity, began)
         case Play():
-            canvas = canvas_for(activity.game.discs, play.goals(options), whole=True)
+            canvas = canvas_for(activity.game.discs, play.goals(options), all_pegs=True)
             draw_play(canvas, options, activity)
         case Finale():
             peg = puzzle.target if activity.peg is None else activity.peg

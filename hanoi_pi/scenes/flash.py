@@ -83,9 +83,10 @@ class FlashGuard:
 
 
 def _levels(image: Image.Image, brightness: int) -> list[int]:
+    light = image.tobytes().translate(_light(brightness))
     if image.mode == "L":
-        return [int.from_bytes(image.tobytes().translate(_light(brightness)))]
-    linear = image.point(_light(brightness) * 3)
+        return [int.from_bytes(light)]
+    linear = Image.frombytes("RGB", image.size, light)
     return [int.from_bytes(linear.convert("L", each).tobytes()) for each in (LUMINANCE, REDNESS)]
 
 

@@ -230,13 +230,13 @@ class Strip(Layout):
 
 @lru_cache(maxsize=16)
 def layout_for(
-    discs: int, pegs: int, size: Size, footing: Footing = Footing.NONE, whole: bool = False
+    discs: int, pegs: int, size: Size, footing: Footing = Footing.NONE, all_pegs: bool = False
 ) -> Layout:
-    """`whole` keeps every peg in view, as a player needs."""
+    """`all_pegs` keeps every peg in view, as a player needs."""
     width, height = size
     room = _room(pegs, width)
     cramped = width <= NARROW and room < max(3, discs)
-    if cramped and not whole and discs <= min(width // 2, height - 3):
+    if cramped and not all_pegs and discs <= min(width // 2, height - 3):
         return CloseUp(discs, pegs, size, footing)
     if discs <= room and discs < height:
         return Towers(discs, pegs, size, footing)

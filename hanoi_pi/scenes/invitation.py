@@ -4,9 +4,9 @@ from functools import partial
 from math import ceil
 
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.puzzle import Move, Rules, apply_move
+from hanoi_pi.puzzle import Move, apply_move
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas
+from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas, shifted
 from hanoi_pi.scenes.geometry import CloseUp, Towers
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
@@ -40,30 +40,27 @@ class Invitation:
         self.towers, self.source = puzzle.start(discs), puzzle.source
         self._playable = canvas.look.peg_buttons or options.play.one_button
         self.ask = "play" if self._playable else "press"
-        classic = puzzle.rules is Rules.CLASSIC
-        target = puzzle.target if classic else puzzle.solution(1).move(1).target
+        # The first move for two discs is to a spare peg, where no flag is in the way.
+        target = puzzle.solution(2).move(1).target
         self._hop = Move(1, self.source, target)
 
     def opening(self) -> Story:
-        return [(WAY_SECONDS, self._draw_way), *self.cue()]
+        seconds = WAY_SECONDS * (1 if self._canvas.look.color else 2)
+        return [(seconds, self._draw_way), *self.cue()]
 
     def cue(self) -> Story:
         return self.say(self.ask)
 
     def whole(self) -> Story:
-        layout, size, story = self._canvas.layout, self._canvas.look.size, self.opening()
+        layout, story = self._canvas.layout, self.opening()
         if isinstance(layout, CloseUp):
-            signs = (set_text(self._canvas.look, (sign,), ((0, 0, *size),)) for sign in "→⚑")
-            way = [(sign.seconds * 2, partial(self.draw_words, sign)) for sign in signs]
-            pause = POINT_SECONDS, self._draw_discs
-            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *way, pause, *self.cue()]
-        if not layout.header:
-            story += self.say("task")
+            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *story]
         if not isinstance(layout, Towers):
             return story
         if self._playable:
             story += self._how_to_play()
         else:
+            story += [] if layout.header else self.say("one_at_a_time")
             story.append((2 * FLIGHT_SECONDS, self._draw_hop))
         if layout.shown > 1:
             story += [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
@@ -125,13 +122,29 @@ class Invitation:
 
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
-        progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 5) or 0.0
+        progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 8) or 0.0
+        if not canvas.look.color and isinstance(canvas.layout, Towers) and progress > 1 / 3:
+            self._draw_slide(min(1.0, 3 * progress - 1))
+            return
         draw_dance(canvas, self.towers, self.source, None)
         draw_way(canvas, self.source, goal, progress, alone=True)
         if canvas.look.color and isinstance(canvas.layout, Towers):
             tower = self.towers[self.source]
             draw_ghosts(canvas, tower[: ceil(2 * progress * len(tower))], goal)
         headline(canvas, "goal", color=None)
+
+    def _draw_slide(self, progress: float) -> None:
+        """One colour has no ghosts, so the tower itself goes to the flag."""
+        canvas, layout, goal = self._canvas, self._canvas.layout, self._canvas.goals[0]
+        canvas.towers(tuple(() for _ in self.towers))
+        for peg in range(layout.pegs):
+            if peg != goal:
+                canvas.bare(peg, layout.height)
+        across = (layout.middle(goal) - layout.middle(self.source)) * progress
+        for level, disc in enumerate(self.towers[self.source]):
+            canvas.disc(disc, shifted(layout.seat(disc, self.source, level), across, 0))
+        canvas.focus = layout.middle(self.source) + across
+        headline(canvas, "goal")
 
     def _draw_hop(self, began: float, ends: float) -> None:
         canvas = self._canvas

@@ -22,11 +22,19 @@ STAR_SECONDS = 1.8
 # Enough for what moves only to catch the eye, all day long.
 IDLE_RATE = 20
 
+Path = tuple[Box, ...]
 
-def flight_path(layout: Layout, towers: Position, move: Move) -> tuple[Box, ...]:
+
+@lru_cache(maxsize=4)
+def flight_path(layout: Layout, towers: Position, move: Move) -> Path:
     """Lift, cross, drop: the corners of a move that is yet to be made in `towers`."""
-    lands = len(towers[move.target]) - (move.source == move.target)
-    return _path(layout, move, len(towers[move.source]) - 1, lands)
+    disc, source, target = move
+    return (
+        layout.seat(disc, source, len(towers[source]) - 1),
+        layout.hover(disc, source),
+        layout.hover(disc, target),
+        layout.seat(disc, target, len(towers[target]) - (source == target)),
+    )
 
 
 def flown(canvas: Canvas, lifts: float, lands: float) -> float | None:
@@ -39,29 +47,11 @@ def flown(canvas: Canvas, lifts: float, lands: float) -> float | None:
 
 def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | None) -> None:
     """The towers, with `move` under way if `progress` is given."""
-    canvas.towers(towers, None if progress is None else move.source)
-    canvas.flutter()
-    if progress is not None:
-        fly(canvas, move.disc, flight_path(canvas.layout, towers, move), progress)
-
-
-def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
-    """The towers, with the disc that moved last still arriving. False once it has arrived."""
-    if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
-        return False
-    move = glide.move
-    path = _path(canvas.layout, move, len(towers[move.source]), len(towers[move.target]) - 1)
-    canvas.towers(towers, move.target)
-    canvas.flutter()
-    if glide.from_hand:
-        canvas.disc_in_air(move.disc, answering(path[1:], progress))
-    else:
-        fly(canvas, move.disc, path, progress)
-    return True
-
-
-def fly(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None:
-    look = canvas.look
+    if progress is None:
+        canvas.towers(towers)
+        canvas.flutter()
+        return
+    look, path = canvas.look, flight_path(canvas.layout, towers, move)
     if not look.smooth:
         box = along(path, progress)
     elif progress < 1 - SETTLE_SHARE:
@@ -70,10 +60,26 @@ def fly(canvas: Canvas, disc: int, path: Sequence[Box], progress: float) -> None
         bounce = sin(pi * (1 - progress) / SETTLE_SHARE)
         box = shifted(path[-1], 0, -bounce * (path[-1][3] - path[-1][1]) / 5)
     canvas.focus = (box[0] + box[2]) / 2
-    canvas.disc_in_air(disc, box)
+    canvas.towers_and_disc(towers, move, box)
     if look.sparkles:
         count = TRAIL_SPARKS * (1 + (look.size[1] >= 64))
-        canvas.sparks(_trail(tuple(path), count, canvas.color_of(disc), progress))
+        canvas.sparks(_trail(path, count, canvas.color_of(move.disc), progress))
+
+
+def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
+    """The towers, with the disc that moved last still arriving. False once it has arrived."""
+    if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
+        return False
+    disc, source, target = move = glide.move
+    before = list(towers)
+    before[target] = before[target][:-1]
+    before[source] += (disc,)
+    if glide.from_hand:
+        path = flight_path(canvas.layout, tuple(before), move)
+        canvas.towers_and_disc(tuple(before), move, answering(path[1:], progress))
+    else:
+        draw_flight(canvas, tuple(before), move, progress)
+    return True
 
 
 def draw_ghosts(canvas: Canvas, discs: Sequence[int], peg: int, level: int = 0) -> None:
@@ -128,7 +134,7 @@ def draw_way(
     left = first + (last - first) * progress - length / 2
     arrow = shapes.arrow_right if way > 0 else shapes.arrow_left
     canvas.sign(arrow, (left, top, left + length, top + rows), color)
-    canvas.focus = start + (end - start) * min(1.0, max(0.0, 2 * progress - 0.6))
+    canvas.focus = left + length / 2
 
 
 def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
@@ -172,23 +178,35 @@ def draw_stars(canvas: Canvas, began: float) -> None:
         canvas.sparks(_stars(canvas.look, canvas.beat(began, 2 / IDLE_RATE) * 2 / IDLE_RATE))
 
 
-def along(path: Sequence[Box], progress: float) -> Box:
+def along(path: Path, progress: float) -> Box:
     """The box at `progress` along a path, easing off a little at both ends."""
     eased = (progress + progress * progress * (3 - 2 * progress)) / 2
-    lengths = [abs(b[0] - a[0]) + VERTICAL_WEIGHT * abs(b[1] - a[1]) for a, b in pairwise(path)]
-    distance = eased * sum(lengths)
-    for length, (a, b) in zip(lengths, pairwise(path), strict=True):
-        if distance < length:
-            share = distance / length
+    legs = _legs(path)
+    distance = eased * legs[-1][1]
+    for begins, ends, left, top, across, down in legs:
+        if distance < ends:
             # It keeps the size that it has in the air.
-            left, top, right, bottom = path[1]
-            x, y = (a[n] + a[n + 2] + (b[n] + b[n + 2] - a[n] - a[n + 2]) * share for n in (0, 1))
-            return shifted(path[1], (x - left - right) / 2, (y - top - bottom) / 2)
-        distance -= length
+            share, air = (distance - begins) / (ends - begins), path[1]
+            left, top = left + across * share, top + down * share
+            return left, top, left + air[2] - air[0], top + air[3] - air[1]
     return path[-1]
 
 
-def answering(path: Sequence[Box], progress: float) -> Box:
+@lru_cache(maxsize=4)
+def _legs(path: Path) -> list[tuple[float, ...]]:
+    """Each straight: its distances along the path, its first corner, and how far it goes."""
+    width, height = (path[1][2] - path[1][0], path[1][3] - path[1][1]) if path[1:] else (0, 0)
+    corners = [((box[0] + box[2] - width) / 2, (box[1] + box[3] - height) / 2) for box in path]
+    legs: list[tuple[float, ...]] = [(0, 0, 0, 0, 0, 0)]
+    for (left, top), (right, bottom) in pairwise(corners):
+        across, down, begins = right - left, bottom - top, legs[-1][1]
+        legs.append(
+            (begins, begins + abs(across) + VERTICAL_WEIGHT * abs(down), left, top, across, down)
+        )
+    return legs
+
+
+def answering(path: Path, progress: float) -> Box:
     """Like `along`, with a head start, so that the very first frame answers a press."""
     box = along(path, HEAD_START + (1 - HEAD_START) * progress)
     return path[-1] if abs(box[0] - path[0][0]) + abs(box[1] - path[0][1]) <= 0.5 else box
@@ -210,7 +228,7 @@ def _stars(look: Look, seconds: float) -> Iterator[Spark]:
                 yield x + across, y + down, color, 2.5 * (glow - 0.75)
 
 
-def _trail(path: tuple[Box, ...], count: int, color: Color, progress: float) -> Iterator[Spark]:
+def _trail(path: Path, count: int, color: Color, progress: float) -> Iterator[Spark]:
     """Sparks stay where the disc dropped them, sink and fade; a few more fly as it lands."""
     left, top, right, bottom = path[-1]
     for dropped, x, y in _dropped(path, count):
@@ -224,7 +242,7 @@ def _trail(path: tuple[Box, ...], count: int, color: Color, progress: float) -> 
 
 
 @lru_cache(maxsize=2)
-def _dropped(path: tuple[Box, ...], count: int) -> list[tuple[float, float, float]]:
+def _dropped(path: Path, count: int) -> list[tuple[float, float, float]]:
     """When and where each spark leaves the disc."""
     spots = []
     for spark in range(count):
@@ -236,13 +254,3 @@ def _dropped(path: tuple[Box, ...], count: int) -> list[tuple[float, float, floa
         )
         spots.append((dropped, x, y))
     return spots
-
-
-def _path(layout: Layout, move: Move, source_level: int, target_level: int) -> tuple[Box, ...]:
-    disc, source, target = move
-    return (
-        layout.seat(disc, source, source_level),
-        layout.hover(disc, source),
-        layout.hover(disc, target),
-        layout.seat(disc, target, target_level),
-    )

@@ -8,7 +8,7 @@ from hanoi_pi.exhibit.state import Play
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, RED, Canvas, grown, shifted
-from hanoi_pi.scenes.geometry import SHALLOW
+from hanoi_pi.scenes.geometry import SHALLOW, Box
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
@@ -78,15 +78,14 @@ def draw_refusal(
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
     hover = layout.hover(disc or 1, peg)
-    rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
-    aside = ((hover[2] - hover[0] + rows) / 2 + 1) * (-1 if peg == layout.pegs - 1 else 1)
-    left = layout.middle(peg) - rows / 2 + (aside if disc else 0)
-    # The cross starts with a jolt, so that even a repeated press shows at once.
-    left += canvas.during(began, began + BLINK_SECONDS) * (1 if peg == 0 else -1)
-    top = max(layout.header, layout.skyline - rows - 1)
+    if blocker and not color and peg not in canvas.goals:
+        canvas.bare(peg, row + (not lit))
+    cross = _cross(
+        canvas, peg, hover if disc else None, canvas.during(began, began + BLINK_SECONDS)
+    )
     said = began + min(BUMP_SECONDS, (ends - began) / 2)
     wordy = disc and not layout.header and canvas.during(said, ends)
-    canvas.sign(shapes.cross, (left, top, left + rows, top + rows), RED)
+    canvas.sign(shapes.cross, cross, RED)
     if disc:
         # With a headline it springs back; without, the two stay together beside the word.
         rebound = bool(layout.header) if bumping is None else abs(sin(1.5 * pi * bumping))
@@ -94,10 +93,24 @@ def draw_refusal(
     name = why if blocker else "not_there"
     if wordy:
         side = beside(canvas, peg)
-        clear_of_cross = side[0], side[1], min(side[2], max(0, int(left) - 1)), side[3]
-        announce(canvas, name, said, ends, clear_of_cross if aside < 0 else side, color=RED)
+        if side[0] < cross[0] < side[2] + 1:
+            side = side[0], side[1], max(0, int(cross[0]) - 1), side[3]
+        announce(canvas, name, said, ends, side, color=RED)
     else:
         headline(canvas, name, color=RED)
+
+
+def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:
+    """Over the peg, or beside a disc that is there. The jolt makes a repeated press show at once."""
+    layout = canvas.layout
+    rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
+    middle, inwards = layout.middle(peg), -1 if peg == layout.pegs - 1 else 1
+    if disc and disc[1] >= 3 and layout.height <= SHALLOW and peg not in canvas.goals:
+        rows = 3
+    elif disc:
+        middle += inwards * ((disc[2] - disc[0] + rows) / 2 + 1)
+    left, top = middle - rows / 2 + inwards * jolted, max(layout.header, layout.skyline - rows - 1)
+    return left, top, left + rows, top + rows
 
 
 def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None:

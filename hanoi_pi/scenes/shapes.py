@@ -42,14 +42,10 @@ def arrow_down(size: Size, color: Color) -> Image.Image:
     return image
 
 
-def wedge_right(size: Size, color: Color) -> Image.Image:
-    image, pen, right, bottom = _blank(size)
-    pen.polygon([(0, 0), (right, bottom // 2), (0, bottom)], color)
-    return image
-
-
 def wedge_down(size: Size, color: Color) -> Image.Image:
-    return wedge_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
+    image, pen, right, bottom = _blank(size)
+    pen.polygon([(0, 0), (right, 0), (right // 2, bottom)], color)
+    return image
 
 
 def cross(size: Size, color: Color) -> Image.Image:

@@ -25,7 +25,7 @@ def draw_show(canvas: Canvas, show: Show) -> None:
     now, until = canvas.now, canvas.until
     canvas.now = show.clock(now)
     if gliding or not draw_playback(canvas, playback, paused):
-        telling = not (show.game or paused or playback.calls)
+        telling = canvas.layout.header and not (show.game or paused or playback.calls)
         rule = canvas.phase(show.began, *[RULE_SECONDS] * len(RULES))[0] if telling else len(RULES)
         if rule == len(RULES) or not headline(canvas, RULES[rule], color=None):
             headline(canvas, "moves", show.moves)

@@ -71,9 +71,9 @@ class Text:
         """Shows each page in turn, sharing out the time left over. No colour is all the discs'."""
         if not self.pages:
             return
-        look, image, (left, top, right, bottom) = canvas.look, canvas.framed(), self.area
-        if look.color and (right - left, bottom - top) == image.size and bottom >= 24:
-            image = canvas.image = image.point(BEHIND_WORDS)
+        look, behind, (left, top, right, bottom) = canvas.look, canvas.framed(), self.area
+        if look.color and (right - left, bottom - top) == look.size and bottom >= 24:
+            canvas.image = behind.point(BEHIND_WORDS)
         else:
             canvas.clear((left, top, right - 0.1, bottom))
         spare = (ends - began - self.seconds) / len(self.pages)
@@ -88,7 +88,7 @@ class Text:
         y = top + (bottom - top - height) // 2
         canvas.words.append((x - 1, y - 1, x + width + 1, y + height + 1))
         ink = (color or _rainbow(look, page.mask.size)) if look.color else 255
-        image.paste(ink, (x, y), page.mask)
+        canvas.image.paste(ink, (x, y), page.mask)
 
     def _overflow(self, page: Page) -> int:
         return max(0, page.mask.width - (self.area[2] - self.area[0]))

@@ -89,7 +89,7 @@ def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
         .....#....................#.....
         ..#######......###........#.....
     """)
-    assert words_said(monkeypatch, PEGS, script + " 3") == ["TOO BIG!"]
+    assert words_said(monkeypatch, PEGS, script + " 3") == ["TOO BIG"]
 
 
 def test_a_refusal_for_another_rule_does_not_blame_the_size(monkeypatch):
