@@ -1,41 +1,30 @@
-"""Draws the docs' pictures of the matrix again, on emulated wires: `python -m docs.pictures`."""
+"""Records the docs' pictures of the matrix again: `python -m docs.pictures`."""
 
+import shlex
 from pathlib import Path
 
-from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.cli.group import commands
-from hanoi_pi.config.reading import parse_settings
-from hanoi_pi.emulator.film import Film, gif
 
 IMAGES = Path(__file__).parent / "images"
-FRAME_MILLISECONDS = 50
-PEGS = "buttons.peg_pins = [5, 6, 13]\npuzzle.discs = 3\n"
-COLOR = "display = {driver = 'apa102', width = 32, height = 16}\n"
-LARGE = "display = {driver = 'apa102', width = 64, height = 32, max_current_ma = 9000}\n"
+CASE = "--config configs/hub75.toml"
+PLAY = "--config configs/play.toml --set display.driver=ddp --set display.width=64"
+GAME = "A .5 C .5 A .5 C 2.6 B .5 C .5 B .5 A .5 C .5 B .5 A .5 B .5 C .5 A .5 C"
+QUICK = "--set show.seconds_per_move=0.8"
+THEME = f"{CASE} --set show.attract=still --script 1 --every 2 --scale 4 --set show.theme="
 
-# Each picture's settings, and its script: the button to press, if any, and the seconds to wait.
-SCENES = {
-    "play": (PEGS + "play.hint_seconds = 2", "-:1 A:1 C:1 A:1 C:4.5 B:1 start:10"),
-    "lesson": (COLOR + "puzzle.discs = 3\nshow.style = 'lesson'", "-:1 start:14"),
-    "japanese": (LARGE + "puzzle.discs = 3\nshow.language = 'ja'", "-:1 start:11"),
-    "small": ("display.width = 8\npuzzle.discs = 3", "-:1 start:10"),
-}
-
-
-def film(settings_text: str, script: str) -> Film:
-    settings = parse_settings(settings_text.encode(), Path("picture.toml"))
-    pictures = Film(settings.display.size, 12, FRAME_MILLISECONDS / 1000)
-    with VirtualExhibit(settings) as exhibit:
-        for button, seconds in (line.split(":") for line in script.split()):
-            if button != "-":
-                exhibit.tap(button)
-            for _ in range(round(float(seconds) * 1000 / FRAME_MILLISECONDS)):
-                exhibit.wait(FRAME_MILLISECONDS / 1000)
-                pictures.add(exhibit.wires.view().rgb)
-    return pictures
-
+PICTURES = {
+    "hero.webp": f"3 --config configs/wall.toml {QUICK} --script '4.4 start 9.6' --scale 5",
+    "show.webp": "--script '5 start 19' --scale 12",
+    "play.webp": f"{PLAY} --set display.height=32 --script '1 {GAME} 8' --scale 6",
+    "lesson.webp": "3 --config configs/lesson.toml --script 'start 21' --scale 6",
+    "legend.png": f"{CASE} --set show.attract=legend --script 40 --every 4.5 --scale 4",
+    "japanese.webp": "2 --config configs/lesson-ja.toml --script '5 start 10' --scale 8",
+    "desk.webp": "--config configs/hanoi-pi.toml --script 'start 4' --scale 10",
+    "case.webp": f"{CASE} --script 'start 4' --scale 5",
+    "wall.webp": "--config configs/wall.toml --script 'start 4' --scale 3",
+} | {f"{theme}.png": THEME + theme for theme in ("glow", "wood", "flat")}
 
 if __name__ == "__main__":
-    for name, scene in SCENES.items():
-        (IMAGES / f"{name}.gif").write_bytes(gif(film(*scene)))
-    commands(["record", "--out", str(IMAGES / "show.gif")])
+    for name, arguments in PICTURES.items():
+        line = ["record", *shlex.split(arguments), "--out", str(IMAGES / name)]
+        commands(line, standalone_mode=False)

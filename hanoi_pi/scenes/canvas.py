@@ -62,7 +62,7 @@ class Look:
 
     @property
     def sparkles(self) -> bool:
-        return self.color and self.theme.sparks and self.size[1] >= 16
+        return self.color and self.theme.sparks and self.size[1] >= 24
 
     @property
     def trouble(self) -> str | None:
@@ -280,7 +280,7 @@ def _standing(
     flags = [flag for flag in map(layout.flag, goals) if flag]
     flags = [flag for flag in flags if not any(_touch(flag, seat) for _, seat in seats)]
     for flag in flags:
-        left, top, right, bottom = flag
+        left, top, _, bottom = flag
         foot = layout.height if isinstance(layout, CloseUp) and not look.color else layout.skyline
         canvas.put(shapes.block, flag, RED)
         canvas.flutter_at(flag, 0)

@@ -72,11 +72,11 @@ def _script(finale: Finale) -> list[tuple[str, int | None, float]]:
 def _draw_fireworks(canvas: Canvas, began: float, side: Area, grandeur: int) -> None:
     look, (width, height) = canvas.look, canvas.framed().size
     if not look.color:
-        age = canvas.beat(began, BURST_SECONDS / 6)
+        step, rockets = canvas.beat(began, BURST_SECONDS / 3), min(2, grandeur)
         left, right = (side[0], side[2]) if side[2] - side[0] >= 7 else (0, width)
-        for rocket in range(rockets := min(2, grandeur)):
-            x = int(left + (right - left) * (rocket + 0.5) / rockets)
-            canvas.sparks(_rays(x, (height - 1) // 2, 1 + (age // 2 + rocket) % 3))
+        for rocket in range(rockets):
+            column = int(left + (right - left) * (rocket + 0.5) / rockets)
+            canvas.sparks(_rays(column, (height - 1) // 2, 1 + (step + rocket) % 3))
         return
     seconds = canvas.beat(began, 1 / RATE) / RATE
     canvas.sparks(_confetti(look, seconds, min(MOST_FLAKES, width * height // 48) * grandeur // 3))

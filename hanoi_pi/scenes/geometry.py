@@ -82,7 +82,7 @@ class Towers(Layout):
         headline = HEADLINE_ROWS * max(1, min(self.height // 32, self.width // 64))
         self.header = headline if self.ground - headline >= 2 * discs + 8 else 0
         rows = self.ground - self.header
-        stout = max(1, min(2 * (self._core + self._step) // 3 + 1, self._step + 1))
+        stout = max(2, min(2 * (self._core + self._step) // 3 + 1, self._step + 1))
         self.thickness = max(1, min(stout, (rows - 2) // (discs + 1), (self.height - 1) // 4))
         tip = min(rows - (discs + 1) * self.thickness, ceil(self.thickness / 4))
         self.skyline = self.ground - discs * self.thickness - tip

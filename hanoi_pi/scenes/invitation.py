@@ -4,9 +4,9 @@ from functools import partial
 from math import ceil
 
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.puzzle import Move, apply_move
+from hanoi_pi.puzzle import apply_move
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas, shifted
+from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas
 from hanoi_pi.scenes.geometry import CloseUp, Towers
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
@@ -40,13 +40,10 @@ class Invitation:
         self.towers, self.source = puzzle.start(discs), puzzle.source
         self._playable = canvas.look.peg_buttons or options.play.one_button
         self.ask = "play" if self._playable else "press"
-        # The first move for two discs is to a spare peg, where no flag is in the way.
-        target = puzzle.solution(2).move(1).target
-        self._hop = Move(1, self.source, target)
+        self._hop = puzzle.solution(1).move(1)
 
     def opening(self) -> Story:
-        seconds = WAY_SECONDS * (1 if self._canvas.look.color else 2)
-        return [(seconds, self._draw_way), *self.cue()]
+        return [(WAY_SECONDS, self._draw_way), *self.cue()]
 
     def cue(self) -> Story:
         return self.say(self.ask)
@@ -54,13 +51,15 @@ class Invitation:
     def whole(self) -> Story:
         layout, story = self._canvas.layout, self.opening()
         if isinstance(layout, CloseUp):
-            return [(SHORTEST_WORDS_SECONDS, self._draw_discs), *story]
+            discs, way, goal = self._draw_discs, self._draw_way, self._draw_goal
+            return [(SHORTEST_WORDS_SECONDS, discs), (1, way), (2.5, goal), *self.cue()]
+        if not layout.header:
+            story += self.say("task")
         if not isinstance(layout, Towers):
             return story
         if self._playable:
             story += self._how_to_play()
         else:
-            story += [] if layout.header else self.say("one_at_a_time")
             story.append((2 * FLIGHT_SECONDS, self._draw_hop))
         if layout.shown > 1:
             story += [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
@@ -120,31 +119,22 @@ class Invitation:
         danced = self._canvas.progress(began + 0.3, max(began + 0.3, ends - 0.4), 4)
         draw_dance(self._canvas, self.towers, self.source, danced)
 
+    def _draw_goal(self, began: float, ends: float) -> None:
+        """Where one peg fills the panel: the flag, and the tower growing under it."""
+        canvas, goal, tower = self._canvas, self._canvas.goals[0], self.towers[self.source]
+        built = tower[: max(0, canvas.beat(began, (ends - began) / (len(tower) + 3)) - 1)]
+        canvas.towers(tuple(built if peg == goal else () for peg in range(len(self.towers))))
+        canvas.focus = canvas.layout.middle(goal)
+
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
-        progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 8) or 0.0
-        if not canvas.look.color and isinstance(canvas.layout, Towers) and progress > 1 / 3:
-            self._draw_slide(min(1.0, 3 * progress - 1))
-            return
+        progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 5) or 0.0
         draw_dance(canvas, self.towers, self.source, None)
         draw_way(canvas, self.source, goal, progress, alone=True)
         if canvas.look.color and isinstance(canvas.layout, Towers):
             tower = self.towers[self.source]
             draw_ghosts(canvas, tower[: ceil(2 * progress * len(tower))], goal)
         headline(canvas, "goal", color=None)
-
-    def _draw_slide(self, progress: float) -> None:
-        """One colour has no ghosts, so the tower itself goes to the flag."""
-        canvas, layout, goal = self._canvas, self._canvas.layout, self._canvas.goals[0]
-        canvas.towers(tuple(() for _ in self.towers))
-        for peg in range(layout.pegs):
-            if peg != goal:
-                canvas.bare(peg, layout.height)
-        across = (layout.middle(goal) - layout.middle(self.source)) * progress
-        for level, disc in enumerate(self.towers[self.source]):
-            canvas.disc(disc, shifted(layout.seat(disc, self.source, level), across, 0))
-        canvas.focus = layout.middle(self.source) + across
-        headline(canvas, "goal")
 
     def _draw_hop(self, began: float, ends: float) -> None:
         canvas = self._canvas

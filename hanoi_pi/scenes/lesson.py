@@ -2,7 +2,8 @@
 
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
-from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
+from hanoi_pi.scenes import shapes
+from hanoi_pi.scenes.canvas import GOLD, Canvas, grown, shifted
 from hanoi_pi.scenes.geometry import CloseUp, Towers
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
@@ -13,6 +14,7 @@ from hanoi_pi.scenes.motion import (
     flown,
     top_of,
 )
+from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.words import announce, beside, headline, set_text, sky, wording
 
 # Below this, a mark comes and goes too quickly to be anything but flicker.
@@ -75,22 +77,28 @@ def _say(canvas: Canvas, name: str, peg: int, began: float, ends: float) -> None
 
 
 def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> None:
-    """The sub-tower stands off the rest, and an arrow may point at its place."""
+    """The sub-tower is set off from the rest, and an arrow may point at its place."""
     layout, source = canvas.layout, towers[call.source]
     below = len(source) - _count(call)
     rest = tuple(discs[:below] if peg == call.source else discs for peg, discs in enumerate(towers))
     canvas.towers(rest)
     canvas.flutter()
-    rise = (layout.thickness + 1) // 2 if isinstance(layout, Towers) else 0
+    # Lifting them together looks like cheating, so it is left to panels that cannot outline.
+    outlined = canvas.look.color and layout.room >= 14
+    rise = (layout.thickness + 1) // 2 if isinstance(layout, Towers) and not outlined else 0
     if rise and not canvas.look.color:
         canvas.bare(call.source, top_of(layout, rest, call.source) + (not below))
     if pointing:
         if canvas.look.color:
             _draw_place(canvas, towers, call)
         draw_pointer(canvas, call.target, top_of(layout, towers, call.target))
-    for level in range(below, len(source)):
-        seat = layout.seat(source[level], call.source, level)
-        canvas.disc(source[level], shifted(seat, 0, -rise))
+    seats = {
+        disc: layout.seat(disc, call.source, n) for n, disc in enumerate(source[below:], below)
+    }
+    for seat in seats.values() if outlined else ():
+        canvas.put(shapes.block, grown(seat, 1), WHITE)
+    for disc, seat in seats.items():
+        canvas.disc(disc, shifted(seat, 0, -rise))
 
 
 def _draw_place(canvas: Canvas, towers: Position, call: Call) -> None:

@@ -223,7 +223,7 @@ def _stars(look: Look, seconds: float) -> Iterator[Spark]:
         x, y = width * ((star * 0.618 + life * 0.29) % 1), height * ((star + life) * 0.71 % 1) * 0.8
         glow, color = sin(pi * age), look.palette[star % len(look.palette)]
         yield x, y, color, glow
-        if glow > 0.8 and height > 16:
+        if glow > 0.8:
             for across, down in ((-1, 0), (1, 0), (0, -1), (0, 1)):
                 yield x + across, y + down, color, 2.5 * (glow - 0.75)
 

@@ -78,36 +78,32 @@ def draw_refusal(
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
     hover = layout.hover(disc or 1, peg)
-    if blocker and not color and peg not in canvas.goals:
+    if blocker and not color:
         canvas.bare(peg, row + (not lit))
     cross = _cross(
         canvas, peg, hover if disc else None, canvas.during(began, began + BLINK_SECONDS)
     )
     said = began + min(BUMP_SECONDS, (ends - began) / 2)
     wordy = disc and not layout.header and canvas.during(said, ends)
-    canvas.sign(shapes.cross, cross, RED)
+    if not wordy:
+        canvas.sign(shapes.cross, cross, RED)
     if disc:
         # With a headline it springs back; without, the two stay together beside the word.
         rebound = bool(layout.header) if bumping is None else abs(sin(1.5 * pi * bumping))
         canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
     name = why if blocker else "not_there"
     if wordy:
-        side = beside(canvas, peg)
-        if side[0] < cross[0] < side[2] + 1:
-            side = side[0], side[1], max(0, int(cross[0]) - 1), side[3]
-        announce(canvas, name, said, ends, side, color=RED)
+        announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
     else:
         headline(canvas, name, color=RED)
 
 
 def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:
-    """Over the peg, or beside a disc that is there. The jolt makes a repeated press show at once."""
+    """Over the peg, or beside a disc there. The jolt makes a repeated press show at once."""
     layout = canvas.layout
     rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
     middle, inwards = layout.middle(peg), -1 if peg == layout.pegs - 1 else 1
-    if disc and disc[1] >= 3 and layout.height <= SHALLOW and peg not in canvas.goals:
-        rows = 3
-    elif disc:
+    if disc:
         middle += inwards * ((disc[2] - disc[0] + rows) / 2 + 1)
     left, top = middle - rows / 2 + inwards * jolted, max(layout.header, layout.skyline - rows - 1)
     return left, top, left + rows, top + rows

@@ -79,7 +79,8 @@ class Wood(Theme):
     def disc(self, size: Size, color: Color) -> Image.Image:
         width, height = size
         image = self._grain(size, self.PINE)
-        band = (0, height // 3, width, height - height // 4) if height > DETAIL else (0, 0, *size)
+        rim = height // 4 if height >= 3 * DETAIL else 0
+        band = 0, rim, width, height - rim
         image.paste(brightened(color, 220), band)
         lathe = gradient((height, width), (190,) * 3, WHITE, WHITE, WHITE, (170,) * 3)
         image = ImageChops.multiply(image, lathe.transpose(Image.Transpose.TRANSPOSE))

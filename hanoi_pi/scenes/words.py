@@ -31,6 +31,7 @@ NOWHERE = 0, 0, 0, 0
 WIDE = "\u3000-\u9fff"
 UNSPACED = f"(?<=[{WIDE}]) (?=[{WIDE}0-9])|(?<=[0-9]) (?=[{WIDE}])"
 PIECES = f"\xa0?(?:[^{WIDE}\xa0]+|[{WIDE}][!?]?)"
+WORDS = "\xa0?[^\xa0]+"
 LETTERS = re.compile(r"\d+|\S")
 BEHIND_WORDS = [level // 6 for level in range(256)] * 3
 
@@ -168,7 +169,8 @@ def beside(canvas: Canvas, peg: int) -> Area:
 
 def places(canvas: Canvas, peg: int) -> tuple[Area, ...]:
     """Where words may go while a tower stands alone on `peg`, from best to worst."""
-    return sky(canvas), beside(canvas, peg), (0, 0, *canvas.look.size)
+    aside = sky(canvas), beside(canvas, peg)
+    return *(aside if canvas.layout.header else aside[::-1]), (0, 0, *canvas.look.size)
 
 
 @lru_cache(maxsize=128)
@@ -193,8 +195,9 @@ def fonts_for(look: Look, text: str, title: bool = False) -> list[Font]:
         return [look.font]
     scales = range(max(1, min(look.size[1] // 14, look.size[0] // 24)), 0, -1)
     fonts = [BuiltIn(large, scale) for scale in scales for large in (True, False)]
-    # Small capitals would lose a title's lower case, so they are only its last resort.
-    fonts = [font for font in fonts if font.large or font.scale == 1 or not title]
+    # Magnified, small digits are hard to read; and small capitals lose a title's lower case.
+    coarse = title or any(map(str.isdigit, text))
+    fonts = [font for font in fonts if font.large or font.scale == 1 or not coarse]
     return [font for font in fonts if not font.lacks(text)]
 
 
@@ -210,15 +213,17 @@ def _pages(look: Look, text: str, size: Size, title: bool) -> tuple[Page, ...]:
     fonts = fonts_for(look, text, title)
     if any(_mask(fonts[-1], word).width > width for word in text.split()):
         width = size[0]
-    choices = [_paged(font, text, width, height) for font in fonts]
+    # Only the last resort, the whole panel, may break a Japanese word.
+    breaks = WORDS if size != look.size else PIECES
+    choices = [_paged(font, text, breaks, width, height) for font in fonts]
     if title and len(choices) > 1 and not any(cost(choices[-2])[:2]):
         choices.pop()  # a title has time for more pages, and keeps its lower case
     return min(choices, key=cost)
 
 
-def _paged(font: Font, text: str, width: int, height: int) -> tuple[Page, ...]:
+def _paged(font: Font, text: str, pieces: str, width: int, height: int) -> tuple[Page, ...]:
     pages: list[Page] = []
-    for line in (line for part in text.splitlines() for line in _lines(font, part, width)):
+    for line in (line for part in text.splitlines() for line in _lines(font, part, pieces, width)):
         page = Page(_mask(font, line), len(line))
         if line.isdigit() and page.mask.height < 7 <= height < 11:
             # Small digits are easily taken for letters.
@@ -235,7 +240,7 @@ def _paged(font: Font, text: str, width: int, height: int) -> tuple[Page, ...]:
     return tuple(pages)
 
 
-def _lines(font: Font, text: str, width: int) -> list[str]:
+def _lines(font: Font, text: str, pieces: str, width: int) -> list[str]:
     """A no-break space is broken only if its words cannot share a line."""
     lines: list[str] = []
     for word in filter(None, re.split(r"[^\S\xa0]", text)):
@@ -243,7 +248,7 @@ def _lines(font: Font, text: str, width: int) -> list[str]:
             lines += [word] if _mask(font, word).width <= width else LETTERS.findall(word)
             continue
         whole = word.isascii() or _mask(font, word).width <= width
-        for index, piece in enumerate([word] if whole else re.findall(PIECES, word)):
+        for index, piece in enumerate([word] if whole else re.findall(pieces, word)):
             joined = lines[-1] + (piece if index else f" {piece}") if lines else ""
             if joined and (index or whole) and _mask(font, joined).width <= width:
                 lines[-1] = joined

@@ -72,7 +72,7 @@ def test_two_languages_take_turns(monkeypatch):
         "show.language = ['en', 'ja']\npuzzle.discs = 1\nshow.finale_seconds = 5",
         "7 start 7",
     )
-    assert said == ["PRESS TO WATCH", "おして みてね", "できた!", "1 MOVE", "1手"]
+    assert said == ["PRESS TO WATCH", "おして みて", "できた!", "1 MOVE", "1手"]
 
 
 def test_a_museum_has_its_own_wording():
