@@ -98,8 +98,10 @@ def parse_moment(text: str, unix: float, zone: tzinfo | None) -> float:
         since_midnight = timedelta(minutes=_time(clock).minutes if clock else 0)
     except ValueError:
         raise ValueError(f'"{excerpt(text)}" cannot be read; write {MOMENT_FORM}.') from None
+    if since_midnight > timedelta(days=1):
+        raise ValueError(f"a day ends at 24:00; write {MOMENT_FORM}.")
     today = datetime.fromtimestamp(unix, zone).date()
-    days = [parse_date(dated[0])] if dated else [today + timedelta(days=n) for n in (-1, 0, 1)]
+    days = [parse_date(dated[0])] if dated else [today, today + timedelta(days=1)]
     if days[0].year == date.max.year:
         raise ValueError(f"{excerpt(text)} is too far off.")
     for day in days:
