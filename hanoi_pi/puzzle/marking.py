@@ -85,6 +85,8 @@ class _Marker:
         self._stacks = [[_FLOOR, *stack] for stack in solution.start]
         self._marks = Marks(solution.start)
         self._given = names
+        self._names_discs = any(move.disc is not None for move in preview)
+        preview = [move for move in preview if self._is_move(move)]
         pegs = len(self._stacks)
         if not names and (first := _first_peg(preview, pegs)) is not None:
             self._marks.first_peg = first
@@ -102,8 +104,11 @@ class _Marker:
         for number, text in enumerate(lines, 1):
             # A long list is a few lines over and over, so nearly all of it goes this way.
             move = known(text)
-            if not move and (found := counter(text)):
-                move = known(text[found.end() :])
+            if not move:
+                if text.startswith('{"move": '):  # as COUNTER, in half the time
+                    move = known(text.partition(",")[2])
+                elif found := counter(text):
+                    move = known(text[found.end() :])
             if move and not rows:
                 source, target, disc = move
                 if source[-1] < target[-1] and (not disc or disc == source[-1]):
@@ -138,7 +143,7 @@ class _Marker:
         text = _uncounted(line.text)
         if "[" in text and (position := read_position(text)):
             self._go_to(position)
-        elif moves := read_moves(text, self._given):
+        elif moves := list(filter(self._is_move, read_moves(text, self._given))):
             for move in moves:
                 source, target = self._peg(move.source, line), self._peg(move.target, line)
                 disc = None if move.disc is None else move.disc + 1 - self._first_disc
@@ -148,6 +153,9 @@ class _Marker:
         else:
             self._marks.passed_over += 1
             self._marks.quoted[MOST_QUOTED - 1 :] = [line]
+
+    def _is_move(self, move: Written) -> bool:
+        return not (move.bare and self._names_discs)
 
     def _peg(self, name: str, line: Line) -> int:
         names, pegs = self._names, len(self._names)

@@ -16,14 +16,15 @@ SIDES = {"left": 0, "middle": 1, "center": 1, "centre": 1, "right": 2, "左": 0,
 
 # Also n, a number; p, a letter or a peg's name; and w, any other word.
 _WORDS = {
-    "m": "move moving moved step take transfer shift 移動 動 移",
+    "m": "move moving moved step take transfer shift put place 移動 動 移",
     "d": "disc disk ring plate 円盤 円板 ディスク",
-    "f": "from",
-    "t": "to onto -> から",
-    "q": "enter input number many n discs disks rings 入力 枚数 何枚 数",  # a prompt
+    "f": "from off",
+    "t": "to on onto -> から",
+    "q": "enter input number many n height discs disks rings 入力 枚数 何枚 数",  # a prompt
     ":": ": = ? > を",
     ";": "; ) ]",
-    "": "the top of size no peg rod tower pole stack post pillar column needle "
+    "": "the top of size no one is and it small smallest medium large largest "
+    "peg rod tower pole stack post pillar column needle "
     "柱 杭 棒 塔 軸 ペグ 番 番目 枚目 手目 回目",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
@@ -34,21 +35,24 @@ _WORD = re.compile(
     rf"{_JAPANESE}|[a-z]+|\d+\.\d+|(?<![\w-])-\d+|\d+|->|<[-=]|←|\[\]|[:=?>;)\]]|[^\W_ぁ-ん]"
 )
 _NUMBER = re.compile(r"-?\d{1,30}")
-_ARROW = re.compile(r"[-=−ー]>+|[→⇒⟶➔➜➡]")
+_ARROW = re.compile(r"[-=−ー]{1,4}>+|[→⇒⟶➔➜➡]|(?<=\b[a-h]) ?>+(?= ?[a-h]\b)|(?<=^\d) ?>+(?= ?\d$)")
 COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NOISE = re.compile(
     COLOR_CODE.pattern
     + r"|\(\d+ ?(-|to|~) ?\d+\)(?= ?[:?])"  # How many discs (1 to 10)?
     + r"|(?<=dis[ck]) number"
     + r"|(?<=\d)\.0+\b"  # peg 3.0
+    + r"|\b(tower|peg|rod|pole)(?=[a-h]\b)|\b[pt](?=\d\b)"  # TowerA, T1
 )
 
+_RUN_TOGETHER = re.compile(r"(?<=dis[ck]s)(?=\w)|(?<=\b[a-h\d])(?=move )")
+
 # With its input from a pipe, a program prints its first move on the line of its prompt.
-_PROMPT = re.compile(r"[^n]{0,20}q[^n]{0,20}?:(?!n[f:]?f)|.{0,40}?:(?=m)")
+_PROMPT = re.compile(r"[^n]{0,20}q(?:[^n]{0,20}?:(?!n[f:]?f)|(?=m[dp]|[pn]t?[pn]$))|.{0,40}?:(?=m)")
 _MOVE = re.compile(
     r"""[:;]*+ (?:n[:;]*+){0,2}? (?:m :? (?:n:*+)??)?
     (?: p?d :? (?P<disc>n) | pd | d(?!n) )? [:;]*+ m?
-    (?: (?:f :? w?)? (?P<source>[pn]) ;? t :? w? (?P<target>[pn])
+    (?: (?:f :? w?)? (?P<source>[pn]) ;? m? t :? w? (?P<target>[pn])
       | t :? (?P<target2>[pn]) f :? (?P<source2>[pn])
       | (?<=[dn]) f (?P<source3>w) t (?P<target3>w)
       | (?<!n(?=n)) (?=p;?p|n;?n) (?P<source4>.) ;? (?P<target4>.) (?=[;d]|$)
@@ -59,7 +63,8 @@ _ENDING = re.compile(r"[m:;]*")
 _REMARK = re.compile(r"[^ft]*")
 
 COUNTER = re.compile(
-    r'\{"move": \d+,|\s*(?:(?:step|move) ?|[#\[(])?\d+(?:[:)\]]|\.(?!\d)|手目)', re.IGNORECASE
+    r'\{"move": [^,]*,|\s*(?:(?:step|move) ?|[#\[(])?\d+(?:[:)\]]|\.(?!\d)|手目| - (?=move|dis))',
+    re.IGNORECASE,
 )
 """The running number that a line may begin with."""
 
@@ -72,10 +77,13 @@ class Written(NamedTuple):
     source: str
     target: str
     disc: int | None
+    bare: bool
+    """Only two numbers, which might as well be a total or the discs on a peg."""
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(_ARROW.sub("->", _NOISE.sub("", text.translate(FULL_WIDTH).lower())))
+    text = _RUN_TOGETHER.sub(" ", _NOISE.sub("", text.translate(FULL_WIDTH).lower()))
+    return _WORD.findall(_ARROW.sub("->", text))
 
 
 def is_number(word: str) -> bool:
@@ -119,7 +127,7 @@ def _moves(words: list[str], shape: str, at: int) -> tuple[Written, ...]:
             if matched
         }
         disc = int(parts["disc"]) if "disc" in parts else None
-        moves.append(Written(parts["source"], parts["target"], disc))
+        moves.append(Written(parts["source"], parts["target"], disc, found[0].strip(":;") == "nn"))
         # Only a line that speaks of one disc is sure enough to be a move whatever follows.
         at, ending = found.end(), _REMARK if "d" in found[0] else _ENDING
     return tuple(moves) if ending.fullmatch(shape, at) else ()

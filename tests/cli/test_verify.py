@@ -46,6 +46,12 @@ def test_our_own_formats(puzzle, format, lang):
         "Move a Disk from  {s}  to  {t}\n",
         "{s}->{t}\n",
         "{s} --> {t}\r\n",
+        "{s} ==> {t}\n",
+        "{s}>{t}\n",
+        "Step {k} - Move disk {d} from {s} to {t}\n",
+        "Disk {d} is moved from Tower{s} to Tower{t}\n",
+        "Take the small disk off {s} and put it on {t}\n",
+        "Move one disk from {s} to {t}",
         "{s} → {t}\r",
         "{s}－＞{t}\n",
         "{s},{t}\n\n",
@@ -80,7 +86,14 @@ def test_the_ways_to_write_a_move(template, names):
 @pytest.mark.parametrize("template", ["{s} {t}\n", "Move disk {d} from {s} to {t}\n"])
 @pytest.mark.parametrize(
     "prompt",
-    ["Enter the number of disks: ", "How many discs (1 to 10)? ", "n = ", "枚数を入力："],
+    [
+        "Enter the number of disks: ",
+        "Please enter the number of disks",
+        "How many discs (1 to 10)? ",
+        "Height of tower: ",
+        "n = ",
+        "枚数を入力：",
+    ],
 )
 def test_the_first_move_may_share_the_line_of_the_prompt(prompt, template):
     assert verify("3", prompt + listed(template)).stdout == PERFECT
@@ -110,6 +123,13 @@ def test_the_first_move_may_share_the_line_of_the_prompt(prompt, template):
 def test_lines_that_are_no_move_are_named(other, names):
     result = verify("3", other + "\n" + listed("{s} {t}\n", names) + other)
     assert result.stdout.startswith(f"Passed over line 1: {other}\nPassed over line 9: {other}\n")
+    assert result.stdout.endswith(PERFECT)
+
+
+@pytest.mark.parametrize("names", ["ABC", "123"])
+def test_two_bare_numbers_are_no_move_in_a_list_that_names_its_discs(names):
+    result = verify("3", listed("Move disk {d} from {s} to {t}\n[3, 2]\n", names) + "3 7")
+    assert "Passed over line 2: [3, 2]" in result.stdout
     assert result.stdout.endswith(PERFECT)
 
 
