@@ -51,12 +51,12 @@ def setting_of(key: str) -> str:
     return ".".join(key.split(".")[:2])
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence to append, or nothing."""
     from difflib import get_close_matches
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word.casefold()[:LONGEST_QUOTE], by_folded, n=1)
+    close = get_close_matches(word.casefold()[:LONGEST_QUOTE], by_folded, 1, likeness)
     return f' Did you mean "{by_folded[close[0]]}"?' if close else ""
 
 

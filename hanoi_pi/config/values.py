@@ -148,7 +148,8 @@ def _refusal(value: Any, annotation: Any) -> ValueError:
     if isinstance(value, str) and (cause := comma_cause(value.strip())):
         return ValueError(cause)
     words = [choice for choice in choices_of(annotation) if isinstance(choice, str)]
-    hint = did_you_mean(value, words) if isinstance(value, str) else ""
+    # Only for a slip of the finger: "active-low" does not mean "active-high".
+    hint = did_you_mean(value, words, likeness=0.8) if isinstance(value, str) else ""
     return ValueError(f"{written(value)} is not allowed; write {allowed(annotation)}.{hint}")
 
 

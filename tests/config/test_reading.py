@@ -284,6 +284,11 @@ def test_a_path_on_the_command_line_starts_from_the_working_folder(tmp_path):
     assert settings.stats.path == Path.cwd() / "s.db"
 
 
+@pytest.mark.parametrize("wiring", ["active-low", "normally-open"])
+def test_the_opposite_choice_is_not_suggested(wiring):
+    assert "Did you mean" not in complaint(f"buttons.start_wiring = '{wiring}'")
+
+
 def test_one_value_or_a_list():
     one, two = (settings_from(f"show.language = {each}").show for each in ("JA", '["ja", "EN"]'))
     assert (one.language, two.language) == ("ja", ("ja", "en"))
