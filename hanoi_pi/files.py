@@ -71,7 +71,8 @@ def encoding_of(data: bytes) -> str:
     )
     # By its order, a text with many arrows in it would be Windows-1252.
     utf_8 = (each for each in readings if each.encoding == "utf_8" and b"\0" not in data)
-    best = next(utf_8, readings.best())
+    # A tie, as for a lone £, goes to the first by name: Windows-1252 before Shift_JIS.
+    best = next(utf_8, min(sorted(readings, key=lambda each: each.encoding), default=None))
     if best is None or "\0" in str(best) or data.startswith(DOCUMENT_MARKS):
         raise FileError("this is not plain text. Save it again as plain text in UTF-8.")
     return best.encoding

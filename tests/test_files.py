@@ -7,8 +7,8 @@ from hanoi_pi.files import FileError, decode, read_file, replace_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and modes")
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-JAPANESE = ("休館", "終日", "ハノイの塔", "９時～１７時", "ソフト")
-WESTERN = ("Musée", "Größe", "Señor", "Mië Vüdü-Taçbütö", "9:00–17:00")
+JAPANESE = ("休館", "終日", "ハノイの塔", "９時～１７時", "ソフト", "ﾊﾉｲ")
+WESTERN = ("Musée", "Größe", "Señor", "Mië Vüdü-Taçbütö", "9:00–17:00", "¡Hola!", "20°")
 
 
 @pytest.mark.parametrize(
