@@ -177,6 +177,7 @@ def test_emulate_sends_to_the_panel_that_it_is_given(receiver):
     [
         ("wled.local", ("wled.local", 4048)),
         (" １９２.０.２.７：80 ", ("192.0.2.7", 80)),
+        ("192.000.002.050", ("192.0.2.50", 4048)),
         ("::1", ("::1", 4048)),
         ("[::1]:9", ("::1", 9)),
     ],
@@ -185,7 +186,10 @@ def test_hosts_as_people_write_them(text, expected):
     assert ddp.parse_host(text) == expected
 
 
-@pytest.mark.parametrize("host", ["http://wled.local/", "wall:0", "wall:70000", "a..b", "my wall"])
+@pytest.mark.parametrize(
+    "host",
+    ["http://wled.local/", "wall:0", "wall:70000", "a..b", "my wall", "192.0.2", "192.0.2.500"],
+)
 def test_a_malformed_host_is_a_settings_error(host):
     with pytest.raises(SettingsError, match=r"display\.host.*HOST:PORT"):
         settings_from(f"display = {{driver = 'ddp', host = '{host}'}}")

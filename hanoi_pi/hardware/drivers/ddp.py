@@ -38,7 +38,14 @@ def parse_host(text: str) -> tuple[str, int]:
     )
     if not found or not 0 < (port := int(found["port"] or PORT)) < 65_536:
         raise ValueError(HOST_FORM)
-    return found["name"] or found["v6"], port
+    host = found["name"] or found["v6"]
+    if re.fullmatch(r"[0-9.]+", host):
+        # The system would read 050 as octal, and 192.168.1 as 192.168.0.1: another machine.
+        numbers = [int(part) for part in host.removesuffix(".").split(".")]
+        if len(numbers) != 4 or max(numbers) > 255:
+            raise ValueError(f"an address is four numbers from 0 to 255; {HOST_FORM}")
+        host = ".".join(map(str, numbers))
+    return host, port
 
 
 class Ddp(Driver):
