@@ -9,8 +9,9 @@ from typing import Any
 from hanoi_pi.files import decode, read_file
 
 MOST_LEDS = 65_536
-# WLED reads the numbers one by one, so maps that end in a comma are common.
-LAST_COMMA = re.compile(r",(?=\s*[\]}])")
+NO_LED = 0xFFFF  # -1, as WLED keeps it
+# WLED reads the numbers one by one, so it forgives a last comma, and zeros that pad a column.
+FORGIVEN = re.compile(r",(?=\s*[\]}])|(?<=[\s,\[])0+(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -60,15 +61,19 @@ def read_led_map(path: Path) -> LedMap:
 def parse_led_map(text: str, path: Path) -> LedMap:
     """Raises ValueError."""
     try:
-        document = json.loads(LAST_COMMA.sub(" ", text))
+        document = json.loads(FORGIVEN.sub(lambda found: " " * len(found[0]), text))
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno} is not JSON: {error.msg}.") from None
+        raise ValueError(
+            f"line {error.lineno} is not JSON at column {error.colno}: {error.msg}."
+        ) from None
     except (RecursionError, ValueError):
         raise ValueError("it holds a list or a number that is far too large.") from None
     entries = document.get("map") if isinstance(document, dict) else None
     if not isinstance(entries, list):
         raise ValueError('it has no map; WLED\'s format is {"map": [0, 1, 2]}.')
     entries = list(map(_whole, entries))
+    if len(entries) < MOST_LEDS:
+        entries = [-1 if led == NO_LED else led for led in entries]
     pixels: dict[int, int] = {}
     for pixel, led in enumerate(entries):
         if type(led) is not int or led >= MOST_LEDS:

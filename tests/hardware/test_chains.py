@@ -212,3 +212,7 @@ def test_an_edited_map_applies_and_a_lost_one_is_remembered(mapped):
     display.configure(replace(second, brightness=5))
     display.upkeep()
     assert lit(wires.panel.chips.levels()) == [False] * 4 + [True]
+
+
+def test_a_ledmap_may_pad_its_numbers_and_write_no_led_as_wled_keeps_it(mapped):
+    assert mapped('{"map": [000,100,\n 010, 65535]}').led_map.entries == (0, 100, 10, -1)
