@@ -45,7 +45,7 @@ class Key(str):
             raise ValueError(f"write {cls.FORM}.")
         with suppress(DeviceError):
             if _code(name) is None:
-                near = get_close_matches(name, _evdev().ecodes.ecodes, 1)
+                near = get_close_matches(name, _evdev().ecodes.ecodes, 1, cutoff=0.92)
                 advice = f'Did you mean "{near[0]}"?' if near else ASK_DOCTOR
                 raise ValueError(f"Linux has no such key. {advice}")
         return cls(name)

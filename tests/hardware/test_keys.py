@@ -128,6 +128,9 @@ def test_a_misspelt_key_is_caught_and_without_evdev_the_remedy_is_given(monkeypa
     assert [Key.parse(text) for text in ("space", " ＫＥＹ＿１")] == ["KEY_SPACE", "KEY_1"]
     with pytest.raises(ValueError, match='Did you mean "KEY_SPACE"'):
         Key.parse("KEY_SPCE")
+    for unlike_any in ("KEY_RETURN", "57"):
+        with pytest.raises(ValueError, match="Hold the button down"):
+            Key.parse(unlike_any)
     monkeypatch.setitem(sys.modules, "evdev", None)
     assert Key.parse("KEY_SPCE") == "KEY_SPCE"
     with pytest.raises(DeviceError) as caught:
