@@ -50,7 +50,7 @@ class Recorder:
         self._pending = Batch()
         self._news = threading.Condition()
         self._writing = threading.Lock()
-        self._closing = False
+        self._closing = self._moved = False
         self._thread = threading.Thread(target=self._work, name="statistics", daemon=True)
         self._verified: Path | None = None
         self._damage: Fault | None = None
@@ -60,8 +60,9 @@ class Recorder:
         self._thread.start()
 
     def configure(self, path: Path, zone: tzinfo | None) -> None:
-        """Whatever waits goes to the new path, at once."""
+        """A new path is tried at once, and whatever waits goes there."""
         with self._news:
+            self._moved |= path != self._path
             self._path, self._zone = path, zone
             self._news.notify()
 
@@ -85,7 +86,8 @@ class Recorder:
         with self._writing:
             with self._news:
                 batch, self._pending, path = self._pending, Batch(), self._path
-            if not batch.hours:
+                moved, self._moved = self._moved, False
+            if not (batch.hours or moved):
                 return True
             try:
                 self._write(batch, path)
@@ -93,6 +95,7 @@ class Recorder:
                 with self._news:
                     batch.absorb(self._pending)
                     self._pending = batch
+                    self._moved |= moved
                 self._tell(Fault(FaultCode.STATISTICS, error.message, error.remedy))
                 return False
             self._tell(self._damage)
@@ -120,7 +123,7 @@ class Recorder:
         budget = WriteBudget(time.monotonic())
         while not self._closing:
             with self._news:
-                self._news.wait_for(lambda: self._pending.hours or self._closing)
+                self._news.wait_for(lambda: self._pending.hours or self._moved or self._closing)
                 path = self._path
             written = self.flush()
             self._rest(

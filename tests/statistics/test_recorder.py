@@ -199,6 +199,19 @@ def test_what_waits_goes_to_a_mended_path_at_once(path, monkeypatch):
     assert read_summary(path).total.visits == 6
 
 
+def test_a_wrong_new_path_is_a_fault_before_any_visit_and_until_it_is_mended(path):
+    reports, text = queue.Queue(), path.with_name("visitors.csv")
+    text.write_text("day,visitors\n")
+    books = Recorder(path, UTC, reports.put)
+    books.start()
+    books.configure(text, UTC)
+    assert "left untouched" in reports.get(timeout=30).message
+    books.configure(path, UTC)
+    assert reports.get(timeout=30) is None
+    books.close(timeout=30)
+    assert text.read_text() == "day,visitors\n"
+
+
 def test_the_exit_waits_for_a_reader_and_says_what_it_loses(path, caplog):
     books = Recorder(format_1_file(path), UTC, pytest.fail)
     books.start()
