@@ -1,10 +1,12 @@
 """How a panel is wired to the Pi, fed and bought: the parts that several drivers share."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.mapping import chain
 
 # The input and output legs of the 74AHCT125's first three buffers.
 SHIFTER_LEGS = ((2, 3), (5, 6), (9, 8))
@@ -12,6 +14,17 @@ SHIFTER_LEGS = ((2, 3), (5, 6), (9, 8))
 SHIFTER_GROUNDED_LEGS = (7, 1, 4, 10, 13, 12)
 SUPPLY_MARGIN = 1.2
 LEDS_A_FEED = 256
+
+
+def led_parts(driver: Driver, kind: str) -> list[str]:
+    """The LEDs to buy, panel by panel."""
+    display = driver.display
+    sizes = Counter(f"{panel.width}x{panel.height}" for panel in chain(display))
+    parts = [f"{count} x {size} panel of {kind}" for size, count in sizes.items()]
+    parts = parts or [f"{driver.leds - display.skip_leds} {kind}"]
+    if display.skip_leds:
+        parts.append(f"{display.skip_leds} more of those LEDs, to go first and stay dark")
+    return parts
 
 
 @dataclass
@@ -42,6 +55,11 @@ class Hookup:
         )
         return self
 
+    def for_ws2812(self, driver: Driver, inputs: Mapping[str, int]) -> "Hookup":
+        chip = "SK6812 RGBW" if "W" in driver.color_order else "WS2812"
+        self.parts += led_parts(driver, f"{chip} (NeoPixel) LEDs")
+        return self.through_shifter(inputs, resistor=True).with_color_supply(driver)
+
     def behind_controller(self, driver: Driver) -> "Hookup":
         self.notes["Level shifter"] = (
             "None at the Pi. A 3.3 V controller, such as an ESP32, needs a 74AHCT125 before the "
@@ -56,6 +74,7 @@ class Hookup:
             "65000 ms. Otherwise it shows orange when the exhibit stops, outside our current "
             "limit, and dims our frames. Map the LEDs here or in WLED, not in both."
         )
+        self.parts += led_parts(driver, "LEDs that the controller can drive")
         self.parts.append("a controller, such as an ESP32 with WLED")
         return self.with_color_supply(driver)
 

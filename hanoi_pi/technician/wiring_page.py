@@ -19,10 +19,11 @@ def _paragraph(text: str, indent: str = "") -> str:
     return textwrap.fill(text, TEXT_WIDTH, subsequent_indent=indent, break_on_hyphens=False)
 
 
-def _feeds(chain: Chain) -> str:
+def _feeds(sheet: Sheet, chain: Chain) -> str:
     if len(chain.feeds) == len(chain.panels) > 1:
         return "each panel"
-    return ", ".join(f"number {number}" for number in chain.feeds)
+    places = ", ".join(f"number {number}" for number in chain.feeds)
+    return f"{places}, and further along: see Feeds" if "Feeds" in sheet.notes else places
 
 
 def as_text(sheet: Sheet) -> str:
@@ -35,7 +36,7 @@ def as_text(sheet: Sheet) -> str:
             "Chain, as the visitor sees it. Data goes to number 1:",
             *as_lines(sheet.chain),
         ]
-        lines.append(_paragraph(f"Feed 5 V and ground at {_feeds(sheet.chain)}."))
+        lines.append(_paragraph(f"Feed 5 V and ground at {_feeds(sheet, sheet.chain)}."))
     for topic, note in sheet.notes.items():
         lines += ["", _paragraph(f"{topic}: {note}")]
     return "\n".join([*lines, "", "Parts:", *(_paragraph(f"  - {p}", "    ") for p in sheet.parts)])

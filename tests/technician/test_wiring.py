@@ -160,3 +160,18 @@ def test_usb_buttons_and_a_network_panel_leave_the_header_bare():
 def test_the_picture_in_the_manual_is_current():
     picture = Path(__file__).parents[2] / "docs/images/wiring.svg"
     assert picture.read_text() == as_svg(sheet_for("")), f"hanoi-pi wiring --svg {picture}"
+
+
+def test_the_parts_name_the_panels_their_chips_and_a_spare_led():
+    text = (Path(__file__).parents[2] / "configs/panels.toml").read_text()
+    assert wiring_sheet(parse_settings(text, None)).parts[1:3] == [
+        "4 x 16x16 panel of SK6812 RGBW (NeoPixel) LEDs",
+        "1 more of those LEDs, to go first and stay dark",
+    ]
+
+
+def test_one_large_panel_is_not_fed_at_one_place():
+    sheet = wiring_sheet(
+        parse_settings("display = {driver = 'apa102', width = 64, height = 32}", None)
+    )
+    assert "at number 1, and further along" in as_text(sheet)

@@ -55,7 +55,7 @@ class Adalight(Driver):
             yield message, ("display.serial_port", "display.driver")
 
     def hookup(self, model: str = "") -> Hookup:
-        hookup = Hookup(parts=[f"{self.leds} LEDs of a kind that the controller drives"])
+        hookup = Hookup()
         if self.serial_port in HEADER_UARTS:
             hookup.wires.append((UART_PINS["TXD"], "the panel controller's RX"))
             hookup.wires.append(("GND", "the panel controller's GND (common ground)"))

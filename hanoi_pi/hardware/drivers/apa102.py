@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.hookup import Hookup, led_parts
 from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.spi import SpiDriver
 
@@ -24,7 +24,7 @@ class Apa102(SpiDriver):
         return 8 * (START_BYTES + 4 * self.leds + ceil(self.leds / 16)) / self.display.spi_hz
 
     def hookup(self, model: str = "") -> Hookup:
-        hookup = Hookup(parts=[f"{self.leds} APA102 (DotStar) LEDs"])
+        hookup = Hookup(parts=led_parts(self, "APA102 (DotStar) LEDs"))
         hookup.through_shifter(self.signals(model, MOSI="DI", SCLK="CI"))
         return hookup.with_color_supply(self)
 

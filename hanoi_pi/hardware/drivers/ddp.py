@@ -85,10 +85,8 @@ class Ddp(Driver):
 
     def hookup(self, model: str = "") -> Hookup:
         place = f"at {self.display.host}" if self.display.host else "on the network"
-        return Hookup(
-            notes={"Panel": f"Its controller is {place}, not on the header. Prefer a cable."},
-            parts=[f"{self.leds} LEDs of a kind that the controller drives"],
-        ).behind_controller(self)
+        note = f"Its controller is {place}, not on the header. Prefer a cable."
+        return Hookup(notes={"Panel": note}).behind_controller(self)
 
     def open(self, buses: Buses) -> None:
         self._closed = threading.Event()

@@ -50,8 +50,7 @@ class Ws2812(Driver):
         return refusal if is_pi5(model) else None
 
     def hookup(self, model: str = "") -> Hookup:
-        hookup = Hookup(parts=[f"{self.leds} WS2812 (NeoPixel) LEDs"])
-        return hookup.through_shifter({"DIN": PIN}, resistor=True).with_color_supply(self)
+        return Hookup().for_ws2812(self, {"DIN": PIN})
 
     def open(self, buses: Buses) -> None:
         self._library = buses.library("_rpi_ws281x")

@@ -61,9 +61,7 @@ class Ws2812Spi(SpiDriver):
             yield f"Note, for a Pi as it comes: {refusal.message} {refusal.remedy}"
 
     def hookup(self, model: str = "") -> Hookup:
-        hookup = Hookup(parts=[f"{self.leds} WS2812 (NeoPixel) LEDs"])
-        hookup.through_shifter(self.signals(model, MOSI="DIN"), resistor=True)
-        return hookup.with_color_supply(self)
+        return Hookup().for_ws2812(self, self.signals(model, MOSI="DIN"))
 
     def open(self, buses: Buses) -> None:
         if refusal := self._too_large(buses.spi_buffer_bytes()):
