@@ -137,7 +137,7 @@ class Loop:
         elif now >= next_deadline(self.state):
             self.step(Tick())
         now = self._clock.now()
-        parts.screen.update(self.state, now)
+        parts.screen.update(self.state, now, refresh=upkeep)
         parts.outputs.update(self.state, now)
         if upkeep:
             self._keep_up(now)
@@ -265,7 +265,6 @@ class Loop:
 
     def _keep_up(self, now: float) -> None:
         self._upkeep_at = now + UPKEEP_SECONDS
-        self._parts.screen.refresh()
         self._parts.inputs.maintain(now)
         self._parts.outputs.maintain()
         for chore in self.chores:

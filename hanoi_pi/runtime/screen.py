@@ -60,42 +60,22 @@ class Screen:
         seconds = self._displays[-1].driver.frame_seconds
         self._look, self._pace = look, seconds if seconds > SHORTEST_FRAME_SECONDS else 0
         self.deadline = self._until = self._link_free = -inf
-        self._repeatable = False
+        self._repeatable = self._refresh_due = False
 
-    def update(self, state: State, now: float) -> None:
-        due = now >= self._until
-        if not due and state is self._drawn:
-            return
-        if now < self._link_free:
-            self.deadline = self._link_free
-            return
-        picture = draw(state, now, self._look)
-        frame = picture.image, picture.brightness
-        self._drawn, self._until = state, picture.until
-        if frame[0] is self._frame[0] and frame[1] == self._frame[1] and self._repeatable:
-            for display in self._displays if due else ():
-                display.repeat()
-        elif due or frame != self._frame:
-            if self._guard.admits(*frame, now):
-                self._frame, self._link_free, self._repeatable = (
-                    frame,
-                    now + self._pace,
-                    not self._pace,
-                )
-                for display in self._displays:
-                    display.show(*frame)
-                    # The rest can wait for the next refresh.
-                    if display.problem or not display.light.ceiling or self._faults:
-                        self._report_faults()
-            else:
-                self._until = self._guard.reopens
-        self.deadline = max(self._until, self._link_free)
-
-    def refresh(self) -> None:
-        """Called once a second."""
-        for display in self._displays:
-            display.upkeep()
-        self._report_faults()
+    def update(self, state: State, now: float, refresh: bool = False) -> None:
+        """Ask for a `refresh` once a second. Like a new picture, it waits for a slow link."""
+        self._refresh_due |= refresh
+        changed = now >= self._until or state is not self._drawn
+        if now >= self._link_free:
+            if changed:
+                self._draw(state, now)
+            if self._refresh_due:
+                self._refresh(now)
+            changed = False
+        if refresh:
+            self._report_faults()
+        waiting = changed or self._refresh_due
+        self.deadline = self._link_free if waiting else max(self._until, self._link_free)
 
     def view(self) -> View:
         """What the panel was last told to show."""
@@ -105,22 +85,43 @@ class Screen:
         for display in self._displays:
             display.close()
 
+    def _draw(self, state: State, now: float) -> None:
+        due, picture = now >= self._until, draw(state, now, self._look)
+        frame = picture.image, picture.brightness
+        self._drawn, self._until = state, picture.until
+        if frame[0] is self._frame[0] and frame[1] == self._frame[1] and self._repeatable:
+            for display in self._displays if due else ():
+                display.repeat()
+        elif due or frame != self._frame:
+            if not self._guard.admits(*frame, now):
+                self._until = self._guard.reopens
+                return
+            self._frame, self._link_free, self._repeatable = frame, now + self._pace, not self._pace
+            for display in self._displays:
+                display.show(*frame)
+                # The rest can wait for the next refresh.
+                if display.problem or not display.light.ceiling or self._faults:
+                    self._report_faults()
+
+    def _refresh(self, now: float) -> None:
+        self._refresh_due = False
+        for display in self._displays:
+            ceiling = display.light.ceiling
+            display.upkeep()
+            if display.light.ceiling != ceiling:  # a brighter frame is a new one
+                self._link_free = now + self._pace
+
     def _report_faults(self) -> None:
-        error = next(filter(None, (display.problem for display in self._displays)), None)
-        failure = Fault(FaultCode.DISPLAY, error.message, error.remedy) if error else None
-        starved = any(display.light.ceiling == 0 for display in self._displays)
-        trouble = self._look.trouble
-        remedy = "Mend or reinstall the plug-in, or choose another show.theme."
-        faults = {
-            FaultCode.DISPLAY: failure,
-            FaultCode.POWER: STARVED if starved else None,
-            FaultCode.PLUGIN: Fault(
-                FaultCode.PLUGIN, f"The default theme stands in: {trouble}.", remedy
-            )
-            if trouble
-            else None,
-        }
-        for code, fault in faults.items():
-            if fault != self._faults.get(code):
-                self._report(Health(code, fault))
-        self._faults = {code: fault for code, fault in faults.items() if fault}
+        faults = {}
+        if error := next(filter(None, (display.problem for display in self._displays)), None):
+            faults[FaultCode.DISPLAY] = Fault(FaultCode.DISPLAY, error.message, error.remedy)
+        if any(display.light.ceiling == 0 for display in self._displays):
+            faults[FaultCode.POWER] = STARVED
+        if trouble := self._look.trouble:
+            message = f"The default theme stands in: {trouble}."
+            remedy = "Mend or reinstall the plug-in, or choose another show.theme."
+            faults[FaultCode.PLUGIN] = Fault(FaultCode.PLUGIN, message, remedy)
+        for code in self._faults | faults:
+            if faults.get(code) != self._faults.get(code):
+                self._report(Health(code, faults.get(code)))
+        self._faults = faults

@@ -43,6 +43,7 @@ def test_check_names_the_brightness_that_the_limit_allows_and_the_limit_that_lif
     ("settings", "rate"),
     [
         (LARGE + "max_current_ma = 50000", 10.8),
+        (LARGE, 10.8),
         ("display = {driver = 'adalight', height = 16}", 6.6),
     ],
 )
@@ -60,7 +61,7 @@ def test_a_recording_keeps_to_it_too(tmp_path):
     out, flags = tmp_path / "slow.gif", ["--set=display.driver=adalight", "--set=display.height=16"]
     commands(["record", *flags, "--script", "start 3", "--out", str(out)], standalone_mode=False)
     with Image.open(out) as film:
-        assert 12 <= film.n_frames <= 3 * 6.6 + 4  # the limiter may add one a second
+        assert 12 <= film.n_frames <= 3 * 6.6 + 2
 
 
 def test_the_largest_wall_is_lit_under_the_default_limit():
