@@ -111,9 +111,9 @@ class PlaySettings:
     """Games that visitors play."""
 
     one_button: bool = False
-    """Play with the start button alone: a highlight scans the pegs and a press chooses."""
+    """Play with the start button alone: a pointer scans the pegs and a press chooses."""
     scan_seconds: Annotated[float, Interval(ge=0.5, le=10)] = 1.5
-    """How long that highlight rests on a peg."""
+    """How long that pointer rests on a peg."""
     hint_seconds: Annotated[float, Interval(ge=1, le=3600)] = 6.0
     """The best move is hinted after this long without input."""
     idle_seconds: Annotated[float, Interval(ge=5, le=3600)] = 30.0

@@ -61,7 +61,7 @@ def is_misplaced(options: Options, play: Play) -> bool:
 
 
 def scanned_peg(options: Options, play: Play, now: float) -> int:
-    """Where the highlight of a one-button game stands."""
+    """Where the pointer of a one-button game stands."""
     steps = int((now - play.last_input) / options.play.scan_seconds + 1e-5)
     return (play.last_peg + steps) % options.puzzle.pegs
 
@@ -80,7 +80,7 @@ def on_begin(state: State, activity: object, now: float, peg: int | None) -> Res
 
 
 def on_peg(state: State, play: Play, now: float, peg: int | None) -> Result:
-    """Lifts or drops at `peg`, or where there is none, at the highlight."""
+    """Lifts or drops at `peg`, or where there is none, at the pointer."""
     if peg is None:
         peg = scanned_peg(state.options, play, now)
     source = play.lifted_from

@@ -17,42 +17,50 @@ from hanoi_pi.scenes.words import Area, Text, beside, headline, round_number, se
 FIRST_DISCS = 3
 # Each tower on the way, with the unit in which its time is told.
 GROWTH = {8: ("minutes", 60), 16: ("hours", 3600), 32: ("years", YEAR)}
-STEP_SECONDS = 2.2
+STEP_SECONDS = 2.8
 WATCH_SECONDS = 3.0
 FLIGHT_SECONDS = 0.6
 RATE = 30
 
 
 def legend_story(canvas: Canvas, state: State) -> Story:
+    turns = range(len(canvas.look.languages))
+    return [part for turn in turns for part in _telling(canvas, state, turn)]
+
+
+def _telling(canvas: Canvas, state: State, turn: int) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
     first, watch = 2**FIRST_DISCS - 1, partial(_draw_watch, canvas, state)
-    story: Story = []
-    for turn in range(len(look.languages)):
 
-        def said(name: str, number: int, turn: int = turn) -> str:
-            return wording(look, name, round_number(look, number, turn), turn)[0]
+    def said(name: str, number: int) -> str:
+        return wording(look, name, round_number(look, number, turn), turn)[0]
 
-        def told(words: str, draw: Callable[..., None], *areas: Area) -> Story:
-            text = set_text(look, (words,), (*areas, (0, 0, *look.size)))
-            # Rounded, so that a number's changing width seldom shifts the story.
-            return [(text.seconds // 1 + 1, partial(draw, text))]
+    def told(draw: Callable[..., None], *lines: str, above: bool = False) -> Story:
+        areas = (sky(canvas), (0, 0, *look.size))[not above :]
+        text = set_text(look, ("\n".join(lines),), areas)
+        # Rounded, so that a number's changing width seldom shifts the story.
+        return [(text.seconds // 1 + 1, partial(draw, text))]
 
-        solve, grow = partial(_draw_first, canvas), partial(_draw_growth, canvas, turn)
-        story += [
-            (first + 1, partial(solve, None)),
-            *told(f"{said('take', FIRST_DISCS)}\n{said('seconds', first)}", solve),
-            *(
-                (STEP_SECONDS * (1 if canvas.layout.header else 0.65), partial(grow, discs))
-                for discs in GROWTH
-            ),
-            (STEP_SECONDS, partial(grow, legend.DISCS)),
-            (WATCH_SECONDS, partial(watch, None)),
-            *told(said("so_far", moves), watch, sky(canvas)),
-            (WATCH_SECONDS / 2, partial(watch, None)),
-            *told(said("to_go", legend.years_left(moves)), watch),
-            (WATCH_SECONDS / 2, partial(watch, None)),
-        ]
-    return story
+    solve, grow = partial(_draw_first, canvas), partial(_draw_growth, canvas, turn)
+    story: Story = [(first + 1, partial(solve, None))]
+    story += told(solve, said("take", FIRST_DISCS), said("seconds", first))
+    for discs, (name, unit) in GROWTH.items():
+        takes = said(name, (2**discs - 1) // unit)
+        if canvas.layout.header:
+            story.append((STEP_SECONDS, partial(grow, discs, takes, None)))
+        elif name != "hours":  # words take turns with the tower here, so one step is spared
+            story.append((STEP_SECONDS / 2, partial(grow, discs, "", None)))
+            story += told(partial(grow, discs, ""), said("take", discs), takes)
+    since = wording(look, "since", state.options.show.legend_since.year, turn)[0]
+    return [
+        *story,
+        (STEP_SECONDS, partial(grow, legend.DISCS, "", None)),
+        (WATCH_SECONDS, partial(watch, None)),
+        *told(watch, said("so_far", moves), since, above=True),
+        (WATCH_SECONDS / 2, partial(watch, None)),
+        *told(watch, said("to_go", legend.years_left(moves))),
+        (WATCH_SECONDS / 2, partial(watch, None)),
+    ]
 
 
 def _draw_first(canvas: Canvas, text: Text | None, began: float, ends: float) -> None:
@@ -73,21 +81,20 @@ def _draw_first(canvas: Canvas, text: Text | None, began: float, ends: float) ->
         headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
 
 
-def _draw_growth(canvas: Canvas, turn: int, discs: int, began: float, ends: float) -> None:
-    """A taller tower and, where there is room to say it, how long that one takes."""
+def _draw_growth(
+    canvas: Canvas, turn: int, discs: int, takes: str, text: Text | None, began: float, ends: float
+) -> None:
+    """A taller tower. Beside it stands the time that it `takes`, or else how many discs it has."""
     look = canvas.look
     _begin(canvas, discs)
     canvas.towers(tower(discs))
     side = beside(canvas, 0)
-    if not headline(canvas, "take" if discs in GROWTH else "discs", discs, WHITE):
-        text = set_text(look, wording(look, "discs", discs, turn), (side,), 2)
-    elif discs in GROWTH:
-        name, unit = GROWTH[discs]
-        takes = wording(look, name, (2**discs - 1) // unit, turn)
-        text = set_text(look, takes, ((side[0], canvas.layout.header, *side[2:]),), 1)
-    else:
-        return
-    if text.fits:
+    if not headline(canvas, "take" if takes else "discs", discs, WHITE):
+        pages = 1 if discs in GROWTH else 2
+        text = text or set_text(look, wording(look, "discs", discs, turn), (side,), pages)
+    elif takes:
+        text = set_text(look, (takes,), ((side[0], canvas.layout.header, *side[2:]),), 1)
+    if text and (text.fits or text.area != side):
         text.draw(canvas, began, ends, None)
 
 

@@ -104,6 +104,7 @@ def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:
     rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
     middle, inwards = layout.middle(peg), -1 if peg == layout.pegs - 1 else 1
     if disc:
+        inwards = -1 if peg + 1 in canvas.goals and peg else inwards  # away from the flag
         middle += inwards * ((disc[2] - disc[0] + rows) / 2 + 1)
     left, top = middle - rows / 2 + inwards * jolted, max(layout.header, layout.skyline - rows - 1)
     return left, top, left + rows, top + rows

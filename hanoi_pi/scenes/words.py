@@ -194,10 +194,10 @@ def fonts_for(look: Look, text: str, title: bool = False) -> list[Font]:
     if look.font and (title or BuiltIn().lacks(text)):
         return [look.font]
     scales = range(max(1, min(look.size[1] // 14, look.size[0] // 24)), 0, -1)
-    fonts = [BuiltIn(large, scale) for scale in scales for large in (True, False)]
+    fonts = [*(BuiltIn(scale=scale) for scale in scales), BuiltIn(large=False)]
     # Magnified, small digits are hard to read; and small capitals lose a title's lower case.
-    coarse = title or any(map(str.isdigit, text))
-    fonts = [font for font in fonts if font.large or font.scale == 1 or not coarse]
+    if len(scales) > 1 and not title and not any(map(str.isdigit, text)):
+        fonts.insert(-2, BuiltIn(large=False, scale=2))
     return [font for font in fonts if not font.lacks(text)]
 
 

@@ -80,11 +80,11 @@ def test_with_room_a_show_tells_the_rules_and_then_counts(monkeypatch):
 def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
     script = "A .4 B .4 A .4 B"
     assert arts(PEGS + "puzzle.discs = 3", script + " .01")[-1] == picture("""
-        ...................#...#..#####.
-        ....................#.#...#####.
-        .....................#....#####.
-        ....................#.#...#.....
-        .....#.............#...#..#.....
+        .......#...#..............#####.
+        ........#.#...............#####.
+        .........#................#####.
+        ........#.#...............#.....
+        .....#.#...#..............#.....
         .....#........#####.......#.....
         .....#....................#.....
         ..#######......###........#.....
@@ -147,17 +147,17 @@ def test_the_new_disc_is_seen_to_arrive():
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
     assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
-    assert words_said(monkeypatch, text, "41") == [
+    assert words_said(monkeypatch, text, "52") == [
         "PRESS TO WATCH",
         "3 DISCS TAKE 7 SECONDS",
-        *("8 DISCS", "16 DISCS", "32 DISCS", "64 DISCS"),
-        "23 MILLION MOVES SO FAR",
+        *("8 DISCS", "8 DISCS TAKE 4 MINUTES", "32 DISCS", "32 DISCS TAKE 136 YEARS", "64 DISCS"),
+        "23 MILLION MOVES SINCE 2026",
         "IT WILL TAKE 585 BILLION YEARS!",
     ]
 
 
 def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
-    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "26")
+    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "27")
     # 2^n - 1 moves, at one a second.
     assert {"4 MINUTES", "18 HOURS", "136 YEARS"} < set(said)
 
