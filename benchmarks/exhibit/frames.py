@@ -15,7 +15,7 @@ from hanoi_pi.exhibit.options import Options
 from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.screen import Screen
-from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.scenes.look import Look
 
 SHOW_SECONDS = 15
 BASELINE_FRAMES = 50

@@ -13,7 +13,7 @@ from hanoi_pi.hardware.driver import Conflict
 from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 from hanoi_pi.puzzle import PEG_NAMES, Rules
-from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.scenes.look import Look
 
 # Those with no second use come first, then the pins of SPI, the UART and I2C.
 PLAIN_PINS = (17, 27, 22, 23, 24, 25, 5, 6, 16, 26, 12, 13, 19, 20, 21, 4, 18)

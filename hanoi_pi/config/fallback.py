@@ -15,7 +15,7 @@ from hanoi_pi.config.reading import examine, read_bytes
 from hanoi_pi.config.settings import Settings, WebSettings
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.files import FileError, TokenError, read_file, read_token, replace_file
-from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.scenes.look import Look
 
 LAST_GOOD_NAME = "last-good.toml"
 FORMER_GOOD_NAME = "former-good.toml"

@@ -23,7 +23,7 @@ from hanoi_pi.config.staff import (
 )
 from hanoi_pi.config.store import Store
 from hanoi_pi.exhibit.faults import Fault
-from hanoi_pi.scenes.canvas import Look
+from hanoi_pi.scenes.look import Look
 
 log = logging.getLogger("hanoi_pi")
 

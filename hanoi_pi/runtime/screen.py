@@ -11,9 +11,9 @@ from hanoi_pi.hardware.display import Display
 from hanoi_pi.hardware.interfaces import Buses
 from hanoi_pi.hardware.settings import DisplaySettings
 from hanoi_pi.runtime.supervisor import Report
-from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.draw import draw
 from hanoi_pi.scenes.flash import FlashGuard
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.view import View, view_of
 
 # No scene changes more often, so a link that is this fast needs no pacing.

@@ -7,8 +7,8 @@ from hanoi_pi.exhibit import idle, legend
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Attract, State
-from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
-from hanoi_pi.scenes.geometry import Towers
+from hanoi_pi.scenes.canvas import GOLD, Canvas
+from hanoi_pi.scenes.geometry import Towers, shifted
 from hanoi_pi.scenes.invitation import Invitation
 from hanoi_pi.scenes.legend import FIRST_DISCS, legend_story
 from hanoi_pi.scenes.motion import IDLE_RATE, draw_stars

@@ -1,9 +1,8 @@
 """A picture in the making. Scenes place things at fractional positions; the theme paints them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from math import ceil, floor
+from collections.abc import Iterable
+from functools import lru_cache
+from math import floor
 from typing import Any
 
 from PIL import Image
@@ -14,16 +13,17 @@ from hanoi_pi.scenes.geometry import (
     Box,
     CloseUp,
     Compact,
-    Footing,
     Layout,
     Piles,
-    Size,
     Towers,
-    layout_for,
+    grown,
+    shifted,
+    touch,
+    whole,
 )
-from hanoi_pi.scenes.letters import FontFile
-from hanoi_pi.scenes.shapes import Paint
-from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme
+from hanoi_pi.scenes.look import Look
+from hanoi_pi.scenes.shapes import Paint, sprite_of
+from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import Timeline
 
 POLE, FAINT, GOLD, RED = (104, 108, 128), (56, 56, 56), (255, 196, 48), (255, 56, 48)
@@ -33,44 +33,6 @@ FLUTTER_SECONDS = 0.14
 
 Spark = tuple[float, float, Color, float]
 """Across, down, colour, and how brightly it glows."""
-
-
-@dataclass(frozen=True, eq=False)
-class Look:
-    """What the scenes know of the panel, and of the operator's taste."""
-
-    size: Size
-    color: bool = False
-    theme: Theme = themes.GLOW
-    palette: tuple[Color, ...] = themes.disc_colors(themes.PALETTES["okabe-ito"])
-    languages: tuple[str, ...] = ("en",)
-    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The operator's own wording, by language and name."""
-    titles: tuple[str, ...] = ()
-    font: FontFile | None = None
-    peg_buttons: bool = False
-
-    @cached_property
-    def smooth(self) -> bool:
-        return self.color and self.theme.smooth
-
-    @cached_property
-    def footing(self) -> Footing:
-        if self.color and self.peg_buttons:
-            return Footing.BUTTONS
-        return Footing.BASES if self.smooth else Footing.NONE
-
-    @property
-    def sparkles(self) -> bool:
-        return self.color and self.theme.sparks and self.size[1] >= 24
-
-    @property
-    def trouble(self) -> str | None:
-        """Why a plug-in's theme has been given up."""
-        return self.theme.trouble if isinstance(self.theme, themes.Borrowed) else None
-
-    def layout(self, discs: int, pegs: int, all_pegs: bool = False) -> Layout:
-        return layout_for(discs, pegs, self.size, self.footing, all_pegs)
 
 
 class Canvas(Timeline):
@@ -130,7 +92,10 @@ class Canvas(Timeline):
         if disc > self.layout.shown:
             return
         if self.look.color:
-            paint = shapes.block if box[3] - box[1] < 2 else self.look.theme.disc
+            paint = self.look.theme.disc
+            if box[3] - box[1] < 2:
+                # Shared between two rows, so thin a disc would go out at low brightness.
+                paint, box = shapes.block, shifted(box, 0, whole(box)[1] - box[1])
             self.put(paint, box, self.color_of(disc), opacity)
         else:
             # In one colour, only a dark line tells thick discs apart.
@@ -164,7 +129,7 @@ class Canvas(Timeline):
             return
         x, right = divmod(floor(box[0] * detail + 0.5), detail)
         y, down = divmod(floor(box[1] * detail + 0.5), detail)
-        sprite = _sprite(paint, size, color, detail, (right, down), round(opacity * 16))
+        sprite = sprite_of(paint, size, color, detail, (right, down), round(opacity * 16))
         self.image.paste(sprite if self.look.color else 255, (x, y), sprite)
 
     def sparks(self, spots: Iterable[Spark]) -> None:
@@ -192,7 +157,7 @@ class Canvas(Timeline):
             return
         left, top, right, bottom = whole(box)
         for flag in self._flags:
-            if _touch(flag, (left - 1, top - 1, right + 1, bottom)):
+            if touch(flag, (left - 1, top - 1, right + 1, bottom)):
                 image.paste(0, whole((flag[0], top - 1, flag[2], top)))
         for pole in layout.mono_poles if bottom < layout.ground else ():
             # With more than a pole under it, the disc has landed.
@@ -204,11 +169,11 @@ class Canvas(Timeline):
         self._lower_flags(box)
         self.image.paste(0, whole(box))
 
-    def bare(self, peg: int, down_to: float, top: float = 0) -> None:
-        """Takes away a peg's pole between two rows, and its flag if that is among them."""
+    def bare(self, peg: int, down_to: float) -> None:
+        """Takes away a peg's pole above a row, and its flag."""
         half = 1.5 if self.layout.room >= 14 else 0.5
         middle = self.layout.middle(peg)
-        self.clear((middle - half, max(top, self.layout.header), middle + half, down_to))
+        self.clear((middle - half, self.layout.header, middle + half, down_to))
 
     def framed(self) -> Image.Image:
         """The picture, cut to the panel and not to be drawn on. From here on, the view is fixed."""
@@ -220,49 +185,9 @@ class Canvas(Timeline):
 
     def _lower_flags(self, box: Box) -> None:
         """A flag that is partly hidden would be a smudge, so it makes way altogether."""
-        for flag in [flag for flag in self._flags if _touch(flag, box)]:
+        for flag in [flag for flag in self._flags if touch(flag, box)]:
             self._flags.remove(flag)
             self.image.paste(0, whole((*flag[:3], max(flag[3], self.layout.skyline))))
-
-
-def shifted(box: Box, right: float, down: float) -> Box:
-    return box[0] + right, box[1] + down, box[2] + right, box[3] + down
-
-
-def grown(box: Box, margin: float) -> Box:
-    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
-
-
-def whole(box: Box) -> tuple[int, int, int, int]:
-    """To the nearest LED."""
-    return floor(box[0] + 0.5), floor(box[1] + 0.5), floor(box[2] + 0.5), floor(box[3] + 0.5)
-
-
-def _touch(a: Box, b: Box) -> bool:
-    return a[0] <= b[2] and b[0] <= a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-@lru_cache(maxsize=1024)
-def _sprite(
-    paint: Paint, size: Size, color: Color, detail: int, offset: Size, sixteenths: int
-) -> Image.Image:
-    """A thing as the LEDs show it, when it stands `offset` of the way into its first LED."""
-    painted = _painted(paint, size, color, detail)
-    leds = ceil((size[0] + offset[0]) / detail), ceil((size[1] + offset[1]) / detail)
-    sheet = Image.new("RGBA", (leds[0] * detail, leds[1] * detail))
-    sheet.paste(painted, offset)
-    sprite = sheet.reduce(detail)
-    if sixteenths < 16:
-        sprite.putalpha(sprite.getchannel("A").point(lambda alpha: alpha * sixteenths // 16))
-    return sprite
-
-
-@lru_cache(maxsize=256)
-def _painted(paint: Paint, size: Size, color: Color, detail: int) -> Image.Image:
-    if detail == 1 and isinstance(getattr(paint, "__self__", None), Theme):
-        # A theme always paints in detail, even one that moves by whole LEDs.
-        return paint((size[0] * DETAIL, size[1] * DETAIL), color).convert("RGBA").reduce(DETAIL)
-    return paint(size, color).convert("RGBA")
 
 
 @lru_cache(maxsize=4)
@@ -278,7 +203,7 @@ def _standing(
         if discs[level] <= layout.shown
     ]
     flags = [flag for flag in map(layout.flag, goals) if flag]
-    flags = [flag for flag in flags if not any(_touch(flag, seat) for _, seat in seats)]
+    flags = [flag for flag in flags if not any(touch(flag, seat) for _, seat in seats)]
     for flag in flags:
         left, top, _, bottom = flag
         foot = layout.height if isinstance(layout, CloseUp) and not look.color else layout.skyline

@@ -8,8 +8,9 @@ from PIL import Image
 from hanoi_pi.exhibit import idle, play
 from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, SelfTest, Show, State
 from hanoi_pi.scenes.attract import draw_attract
-from hanoi_pi.scenes.canvas import Canvas, Look
+from hanoi_pi.scenes.canvas import Canvas
 from hanoi_pi.scenes.finale import draw_finale, told_until
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.play import draw_play
 from hanoi_pi.scenes.selftest import LEAST_BRIGHTNESS, draw_test
 from hanoi_pi.scenes.show import draw_show

@@ -7,7 +7,8 @@ from hanoi_pi.exhibit.finale import long_seconds
 from hanoi_pi.exhibit.options import PuzzleSettings
 from hanoi_pi.exhibit.state import Finale
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas, Look, Spark
+from hanoi_pi.scenes.canvas import GOLD, TEXT, Canvas, Spark
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.motion import draw_dance, draw_glide
 from hanoi_pi.scenes.themes import WHITE, Color, brightened, mix
 from hanoi_pi.scenes.words import Area, announce, beside, headline, sky

@@ -243,6 +243,23 @@ def layout_for(
     return Compact(discs, pegs, size) if width >= pegs else Strip(discs, pegs, size)
 
 
+def shifted(box: Box, right: float, down: float) -> Box:
+    return box[0] + right, box[1] + down, box[2] + right, box[3] + down
+
+
+def grown(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def whole(box: Box) -> tuple[int, int, int, int]:
+    """To the nearest LED."""
+    return floor(box[0] + 0.5), floor(box[1] + 0.5), floor(box[2] + 0.5), floor(box[3] + 0.5)
+
+
+def touch(a: Box, b: Box) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] < b[3] and b[1] < a[3]
+
+
 def _room(pegs: int, width: int) -> int:
     """The widest that a peg may be and leave a dark column to its neighbour."""
     return (width - (pegs - 1)) // pegs

@@ -20,7 +20,7 @@ from hanoi_pi.scenes.motion import (
     flight_path,
     top_of,
 )
-from hanoi_pi.scenes.play import REFUSAL_SECONDS, draw_refusal
+from hanoi_pi.scenes.refusal import REFUSAL_SECONDS, draw_refusal
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import Text, headline, places, set_text, sky, wording
 

@@ -7,12 +7,13 @@ from hanoi_pi.exhibit import legend
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.puzzle import tower
 from hanoi_pi.puzzle.numerals import YEAR
-from hanoi_pi.scenes.canvas import Canvas, Look
+from hanoi_pi.scenes.canvas import Canvas
 from hanoi_pi.scenes.geometry import Footing, Layout, Piles, Towers
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.motion import draw_flight
 from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
-from hanoi_pi.scenes.words import Area, Text, beside, headline, round_number, set_text, sky, wording
+from hanoi_pi.scenes.words import Text, beside, headline, round_number, set_text, sky, wording
 
 FIRST_DISCS = 3
 # Each tower on the way, with the unit in which its time is told.

@@ -3,8 +3,8 @@
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, Canvas, grown, shifted
-from hanoi_pi.scenes.geometry import CloseUp, Towers
+from hanoi_pi.scenes.canvas import GOLD, Canvas
+from hanoi_pi.scenes.geometry import CloseUp, Towers, grown, shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     draw_dance,

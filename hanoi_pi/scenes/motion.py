@@ -8,8 +8,9 @@ from math import pi, sin
 from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Look, Spark, shifted
-from hanoi_pi.scenes.geometry import Box, Layout, Towers
+from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Spark
+from hanoi_pi.scenes.geometry import Box, Layout, Towers, shifted
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.themes import DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
 

@@ -1,14 +1,11 @@
 """A visitor's game."""
 
-from math import pi, sin
-
 from hanoi_pi.exhibit import play as rules
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Play
-from hanoi_pi.puzzle import Move, Position
-from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GHOST, GOLD, RED, Canvas, grown, shifted
-from hanoi_pi.scenes.geometry import SHALLOW, Box
+from hanoi_pi.puzzle import Move
+from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas
+from hanoi_pi.scenes.geometry import SHALLOW, shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
@@ -20,12 +17,11 @@ from hanoi_pi.scenes.motion import (
     flight_path,
     top_of,
 )
+from hanoi_pi.scenes.refusal import BUMP_SECONDS, REFUSAL_SECONDS, draw_refusal
 from hanoi_pi.scenes.timeline import BLINK_SECONDS
-from hanoi_pi.scenes.words import announce, beside, headline, sky
+from hanoi_pi.scenes.words import announce, headline, sky
 
 LIFT_SECONDS = 0.12
-BUMP_SECONDS = 1.0
-REFUSAL_SECONDS = 2.5
 PRAISE_SECONDS = 2.2
 WAY_SECONDS = 1.5
 HINT_SECONDS = 1.8
@@ -53,61 +49,6 @@ def draw_play(canvas: Canvas, options: Options, play: Play) -> None:
         canvas.light_button(peg)
     ends = rules.times_out(options, play)
     _draw_fuse(canvas, ends - rules.WARNING_SECONDS, ends)
-
-
-def draw_refusal(
-    canvas: Canvas,
-    towers: Position,
-    source: int | None,
-    peg: int,
-    began: float,
-    ends: float,
-    why: str = "too_big",
-) -> None:
-    """The disc bumps on the one in its way, beside a cross; then a word says why."""
-    layout, color = canvas.layout, canvas.look.color
-    disc = None if source is None else towers[source][-1]
-    towers = tuple(discs[:-1] if n == source else discs for n, discs in enumerate(towers))
-    blocker = towers[peg][-1] if disc and towers[peg] and towers[peg][-1] < disc else None
-    bumping = canvas.progress(began, began + BUMP_SECONDS)
-    lit = bumping is None or canvas.beat(began, BUMP_SECONDS / 5) != 2
-    canvas.towers(towers, peg if blocker and not (lit or color) else None)
-    canvas.focus, row = layout.middle(peg), top_of(layout, towers, peg)
-    if blocker and color and lit:
-        seat = layout.seat(blocker, peg, len(towers[peg]) - 1)
-        canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
-        canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
-    hover = layout.hover(disc or 1, peg)
-    if blocker and not color:
-        canvas.bare(peg, row + (not lit))
-    cross = _cross(
-        canvas, peg, hover if disc else None, canvas.during(began, began + BLINK_SECONDS)
-    )
-    said = began + min(BUMP_SECONDS, (ends - began) / 2)
-    wordy = disc and not layout.header and canvas.during(said, ends)
-    if not wordy:
-        canvas.sign(shapes.cross, cross, RED)
-    if disc:
-        # With a headline it springs back; without, the two stay together beside the word.
-        rebound = bool(layout.header) if bumping is None else abs(sin(1.5 * pi * bumping))
-        canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
-    name = why if blocker else "not_there"
-    if wordy:
-        announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
-    else:
-        headline(canvas, name, color=RED)
-
-
-def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:
-    """Over the peg, or beside a disc there. The jolt makes a repeated press show at once."""
-    layout = canvas.layout
-    rows = min(layout.height, max(5, layout.room // 3 | 1) if layout.room >= 7 else 3)
-    middle, inwards = layout.middle(peg), -1 if peg == layout.pegs - 1 else 1
-    if disc:
-        inwards = -1 if peg + 1 in canvas.goals and peg else inwards  # away from the flag
-        middle += inwards * ((disc[2] - disc[0] + rows) / 2 + 1)
-    left, top = middle - rows / 2 + inwards * jolted, max(layout.header, layout.skyline - rows - 1)
-    return left, top, left + rows, top + rows
 
 
 def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None:

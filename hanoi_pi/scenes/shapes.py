@@ -1,13 +1,13 @@
-"""The signs that stand among the discs. Each paints itself at any size, down to a few LEDs."""
+"""The signs that stand among the discs, and how any painted thing comes down to LEDs."""
 
 from collections.abc import Callable
-from functools import cache
-from math import cos, pi, sin, tau
+from functools import cache, lru_cache
+from math import ceil, cos, pi, sin, tau
 
 from PIL import Image, ImageDraw
 
 from hanoi_pi.scenes.geometry import Size
-from hanoi_pi.scenes.themes import BLACK, WHITE, Color, gradient, mix
+from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme, gradient, mix
 
 WAVES = 8
 
@@ -95,6 +95,29 @@ def pennant(wave: int) -> Paint:
         return image
 
     return paint
+
+
+@lru_cache(maxsize=1024)
+def sprite_of(
+    paint: Paint, size: Size, color: Color, detail: int, offset: Size, sixteenths: int
+) -> Image.Image:
+    """A thing as the LEDs show it, when it stands `offset` of the way into its first LED."""
+    painted = _painted(paint, size, color, detail)
+    leds = ceil((size[0] + offset[0]) / detail), ceil((size[1] + offset[1]) / detail)
+    sheet = Image.new("RGBA", (leds[0] * detail, leds[1] * detail))
+    sheet.paste(painted, offset)
+    sprite = sheet.reduce(detail)
+    if sixteenths < 16:
+        sprite.putalpha(sprite.getchannel("A").point(lambda alpha: alpha * sixteenths // 16))
+    return sprite
+
+
+@lru_cache(maxsize=256)
+def _painted(paint: Paint, size: Size, color: Color, detail: int) -> Image.Image:
+    if detail == 1 and isinstance(getattr(paint, "__self__", None), Theme):
+        # A theme always paints in detail, even one that moves by whole LEDs.
+        return paint((size[0] * DETAIL, size[1] * DETAIL), color).convert("RGBA").reduce(DETAIL)
+    return paint(size, color).convert("RGBA")
 
 
 def _blank(size: Size) -> tuple[Image.Image, ImageDraw.ImageDraw, int, int]:

@@ -6,8 +6,8 @@ from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Show
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, Canvas, shifted
-from hanoi_pi.scenes.geometry import CloseUp, Towers
+from hanoi_pi.scenes.canvas import GOLD, Canvas
+from hanoi_pi.scenes.geometry import CloseUp, Towers, shifted
 from hanoi_pi.scenes.lesson import draw_lesson
 from hanoi_pi.scenes.motion import draw_flight, draw_glide, flown
 from hanoi_pi.scenes.words import headline

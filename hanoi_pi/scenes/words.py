@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 from PIL import Image
 
 from hanoi_pi.locales import locale
-from hanoi_pi.scenes.canvas import TEXT, Canvas, Look
+from hanoi_pi.scenes.canvas import TEXT, Canvas
 from hanoi_pi.scenes.geometry import Size
 from hanoi_pi.scenes.letters import BuiltIn, Font
+from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.themes import Color, brightened, gradient
 
 Forms = tuple[str, ...]

@@ -12,8 +12,8 @@ from hanoi_pi.exhibit.machine import initial, next_deadline, step
 from hanoi_pi.exhibit.options import Options, PlaySettings, PuzzleSettings, ShowSettings
 from hanoi_pi.exhibit.status import outlook, status
 from hanoi_pi.puzzle import Rules
-from hanoi_pi.scenes.canvas import Look
 from hanoi_pi.scenes.draw import draw
+from hanoi_pi.scenes.look import Look
 
 LINES = "START,START 1,START 12,STOP,PAUSE,RESUME,STEP,STEP,OPEN,CLOSE,AUTO,PEG A,PEG C,PEG H"
 EVENTS = [Press(), *(Press(peg) for peg in (0, 1, 2) * 3), *map(parse_command, LINES.split(","))]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hanoi_pi.locales import LANGUAGES
 from tests.support.films import film, in_color, words_said
 from tests.support.rig import picture
 
@@ -190,16 +191,24 @@ def test_a_slow_show_asks_for_frames_only_as_the_disc_moves():
     assert len(film("show.seconds_per_move = 60", "start 60")) < 150
 
 
-@settings(max_examples=60)
+@settings(max_examples=80)
 @given(
     st.tuples(st.integers(1, 70), st.integers(1, 40)),
+    st.booleans(),
     st.integers(1, 9),
     st.integers(3, 5),
+    st.sampled_from(["", "play.one_button = true", "buttons.peg_pins = PINS"]),
     st.sampled_from(["invite", "demo", "legend"]),
     st.sampled_from(["glow", "wood", "flat"]),
-    st.sampled_from(["A .1 B .1 A .1 B 2.5 start 1", "start 3", "start .1 start 2", "10"]),
+    st.sampled_from(LANGUAGES),
+    st.sampled_from(["A .1 B .1 A .1 B 2.5 start 1", "start 4", "start .1 start 2", "10"]),
 )
-def test_any_panel_can_tell_it(size, discs, pegs, attract, theme, script):
-    text = f"puzzle = {{discs = {discs}, pegs = {pegs}}}\n[show]\nattract = '{attract}'\n"
-    frames = film(in_color(*size) + text + f"theme = '{theme}'\nstyle = 'lesson'", script)
+def test_any_panel_can_tell_it(size, color, discs, pegs, buttons, attract, theme, language, script):
+    if not color:
+        size = size[0] // 8 * 8 + 8, size[1] // 8 * 8 + 8
+    panel = in_color(*size) if color else f"display = {{width = {size[0]}, height = {size[1]}}}\n"
+    buttons = buttons.replace("PINS", str([5, 6, 13, 19, 26][:pegs]))
+    show = f"attract = '{attract}'\ntheme = '{theme}'\nlanguage = '{language}'\nstyle = 'lesson'"
+    puzzle = f"puzzle = {{discs = {min(discs, 5) if pegs > 3 else discs}, pegs = {pegs}}}"
+    frames = film(f"{panel}{buttons}\n{puzzle}\n[show]\n{show}", script)
     assert {frame.image.size for frame in frames} == {size}

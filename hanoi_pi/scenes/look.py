@@ -1,0 +1,51 @@
+"""What the scenes know of the panel, and of the operator's taste."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hanoi_pi.scenes import themes
+from hanoi_pi.scenes.geometry import (
+    Footing,
+    Layout,
+    Size,
+    layout_for,
+)
+from hanoi_pi.scenes.letters import FontFile
+from hanoi_pi.scenes.themes import Color, Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    size: Size
+    color: bool = False
+    theme: Theme = themes.GLOW
+    palette: tuple[Color, ...] = themes.disc_colors(themes.PALETTES["okabe-ito"])
+    languages: tuple[str, ...] = ("en",)
+    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The operator's own wording, by language and name."""
+    titles: tuple[str, ...] = ()
+    font: FontFile | None = None
+    peg_buttons: bool = False
+
+    @cached_property
+    def smooth(self) -> bool:
+        return self.color and self.theme.smooth
+
+    @cached_property
+    def footing(self) -> Footing:
+        if self.color and self.peg_buttons:
+            return Footing.BUTTONS
+        return Footing.BASES if self.smooth else Footing.NONE
+
+    @property
+    def sparkles(self) -> bool:
+        return self.color and self.theme.sparks and self.size[1] >= 24
+
+    @property
+    def trouble(self) -> str | None:
+        """Why a plug-in's theme has been given up."""
+        return self.theme.trouble if isinstance(self.theme, themes.Borrowed) else None
+
+    def layout(self, discs: int, pegs: int, all_pegs: bool = False) -> Layout:
+        return layout_for(discs, pegs, self.size, self.footing, all_pegs)
