@@ -163,7 +163,7 @@ def test_the_picture_in_the_manual_is_current():
 
 
 def test_the_parts_name_the_panels_their_chips_and_a_spare_led():
-    text = (Path(__file__).parents[2] / "configs/panels.toml").read_text()
+    text = (Path(__file__).parents[2] / "configs/panels.toml").read_bytes()
     assert wiring_sheet(parse_settings(text, None)).parts[1:3] == [
         "4 x 16x16 panel of SK6812 RGBW (NeoPixel) LEDs",
         "1 more of those LEDs, to go first and stay dark",
@@ -172,6 +172,6 @@ def test_the_parts_name_the_panels_their_chips_and_a_spare_led():
 
 def test_one_large_panel_is_not_fed_at_one_place():
     sheet = wiring_sheet(
-        parse_settings("display = {driver = 'apa102', width = 64, height = 32}", None)
+        parse_settings(b"display = {driver = 'apa102', width = 64, height = 32}", None)
     )
     assert "at number 1, and further along" in as_text(sheet)
