@@ -196,9 +196,6 @@ def fonts_for(look: Look, text: str, title: bool = False) -> list[Font]:
         return [look.font]
     scales = range(max(1, min(look.size[1] // 14, look.size[0] // 24)), 0, -1)
     fonts = [*(BuiltIn(scale=scale) for scale in scales), BuiltIn(large=False)]
-    # Magnified, small digits are hard to read; and small capitals lose a title's lower case.
-    if len(scales) > 1 and not title and not any(map(str.isdigit, text)):
-        fonts.insert(-2, BuiltIn(large=False, scale=2))
     return [font for font in fonts if not font.lacks(text)]
 
 
