@@ -38,20 +38,14 @@ class ServedPage(Device):
                 "Stop the program that has this port, or choose another address.",
             ) from None
 
-    @property
-    def problem(self) -> DeviceError | None:
-        if self._token_trouble:
-            self.follow()
-        return self._token_trouble
-
     def follow(self) -> None:
         """Takes up the settings in force, and reads the token again."""
-        self._token_trouble: DeviceError | None = None
+        self.problem = None
         try:
             self._server.configure(self._remote.setup().settings)
         except TokenError as error:
             remedy = "Put a token in that file, where the exhibit's user can read it."
-            self._token_trouble = DeviceError(str(error), remedy)
+            self.problem = DeviceError(str(error), remedy)
 
     def close(self) -> None:
         self._server.close()
@@ -69,11 +63,8 @@ class Controls:
     def follow(self) -> None:
         """Takes up the settings in force. Each reopens only if its own keys have changed."""
         remote, settings = self._remote, self._remote.setup().settings
-        url, baud, address = (
-            settings.control.serial_port,
-            settings.control.baud,
-            settings.web.listen,
-        )
+        url, baud = settings.control.serial_port, settings.control.baud
+        address = settings.web.listen
         path = settings.control.socket or places.runtime_folder() / places.SOCKET_NAME
         self._socket.configure(path, partial(ControlSocket, path, remote))
         line = partial(ControlSerial, partial(open_port, url, baud), url, remote) if url else None
@@ -84,8 +75,9 @@ class Controls:
         self.maintain()
 
     def maintain(self) -> None:
-        for control in (self._socket, self._line, self._page):
-            control.maintain()
+        self._socket.maintain()
+        self._line.maintain()
+        self._page.maintain(lambda page: page.follow() if page.problem else None)
 
     def announce(self, event: str) -> None:
         self._line.use(lambda line: line.announce(event))

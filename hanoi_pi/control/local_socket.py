@@ -48,13 +48,8 @@ class ControlSocket(Device):
         self._connections: set[socket.socket] = set()
         self._closing = threading.Event()
         self._binding = threading.Lock()
-        self._problem: DeviceError | None = None
         self._listener, self._file = _listen(path)
         threading.Thread(target=self._accept, name="control socket", daemon=True).start()
-
-    @property
-    def problem(self) -> DeviceError | None:
-        return self._problem
 
     def close(self) -> None:
         with self._binding:
@@ -78,10 +73,10 @@ class ControlSocket(Device):
                 return
             try:
                 lost, (self._listener, self._file) = self._listener, _listen(self.path)
-                self._problem = None
+                self.problem = None
                 lost.close()
             except DeviceError as error:
-                self._problem = error
+                self.problem = error
 
     def _accept(self) -> None:
         while not self._closing.is_set():

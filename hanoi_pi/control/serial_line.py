@@ -8,10 +8,12 @@ from typing import Any
 
 from hanoi_pi.control.lines import LineSplitter, ask
 from hanoi_pi.control.remote import Remote
-from hanoi_pi.hardware.interfaces import Device, DeviceError
-from hanoi_pi.hardware.serial_link import SerialLink, interrupt
+from hanoi_pi.hardware.interfaces import Device
+from hanoi_pi.hardware.serial_link import explain, interrupt, release
 
 MOST_WAITING_LINES = 256
+RETRY_SECONDS = 1.0
+CANCEL_SECONDS = 0.1
 # Answering these would make a line that echoes talk to itself for ever.
 OUR_OWN_LINES = ("OK ", "ERR ", "EVENT ")
 
@@ -37,7 +39,7 @@ class Outbox:
             self._closed = True
             self._news.notify()
         interrupt(self._port)
-        self._thread.join(0.1)
+        self._thread.join(CANCEL_SECONDS)
 
     def _write(self) -> None:
         while True:
@@ -51,15 +53,15 @@ class Outbox:
 
 
 class ControlSerial(Device):
-    def __init__(self, connect: Callable[[], Any], name: str, remote: Remote) -> None:
-        self._remote = remote
-        self._outbox: Outbox | None = None
-        self._link = SerialLink(connect, name, self._converse)
-        self._link.start()
+    """Opens its port again whenever that fails, on a thread of its own."""
 
-    @property
-    def problem(self) -> DeviceError | None:
-        return self._link.problem
+    def __init__(self, connect: Callable[[], Any], name: str, remote: Remote) -> None:
+        self._connect, self._name, self._remote = connect, name, remote
+        self._outbox: Outbox | None = None
+        self._port: Any = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"serial {name}", daemon=True)
+        self._thread.start()
 
     def announce(self, line: str) -> None:
         """Never blocks. With the port unplugged the line is dropped: a late cue is a wrong one."""
@@ -67,13 +69,28 @@ class ControlSerial(Device):
             outbox.put(line)
 
     def close(self) -> None:
-        self._link.close()
+        self._closing.set()
+        interrupt(self._port)
+        self._thread.join(CANCEL_SECONDS)
+
+    def _run(self) -> None:
+        while True:
+            try:
+                self._port, self.problem = self._connect(), None
+                self._converse(self._port)
+            except Exception as error:  # an unplug raises termios.error too, which is no OSError
+                self.problem = explain(self._name, error)
+            finally:
+                port, self._port = self._port, None
+                release(port)
+            if self._closing.wait(RETRY_SECONDS):
+                return
 
     def _converse(self, port: Any) -> None:
         splitter, outbox = LineSplitter(), Outbox(port)
         self._outbox = outbox
         try:
-            while not self._link.closing.is_set():
+            while not self._closing.is_set():
                 if not (data := port.read(port.in_waiting or 1)):
                     splitter.pause()
                 for line in splitter.feed(data):

@@ -28,10 +28,8 @@ class DeviceError(Exception):
 class Device:
     """Opened by its constructor. Any method may raise; the device is then closed and made anew."""
 
-    @property
-    def problem(self) -> DeviceError | None:
-        """Trouble that the device is getting over by itself, on a thread of its own."""
-        return None
+    problem: DeviceError | None = None
+    """Trouble that the device is getting over by itself."""
 
     def close(self) -> None:
         """Leaves the device dark, silent and free for others."""

@@ -10,10 +10,11 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from hanoi_pi.hardware import display, serial_link
+from hanoi_pi.control import serial_line
+from hanoi_pi.hardware import display
 from hanoi_pi.hardware.display import Display
 from hanoi_pi.hardware.interfaces import Buses
-from hanoi_pi.hardware.serial_link import SerialLink, open_port
+from hanoi_pi.hardware.serial_link import open_port
 from hanoi_pi.hardware.settings import DisplaySettings
 from tests.support.panels import UNLIMITED
 from tests.support.processes import eventually, posix_only
@@ -117,29 +118,24 @@ def test_plugged_in_late_and_again_it_gets_the_picture(adapter):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts descriptors in /proc")
 def test_10000_reconnections_leave_memory_threads_and_descriptors_flat(adapter, monkeypatch):
-    monkeypatch.setattr(serial_link, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(serial_line, "RETRY_SECONDS", 0)
     usage, done = {}, threading.Event()
     count = iter(range(10**6))
 
-    def plug_and_open():
-        adapter.unplug()
-        adapter.plug()
-        return open_port(str(adapter.link), 115_200)
-
-    def lose(port):
+    def open_and_lose():
         if (number := next(count)) in (100, 10_100):
             gc.collect()
             descriptors = len(os.listdir("/proc/self/fd"))  # noqa: PTH208
             usage[number] = len(gc.get_objects()), threading.active_count(), descriptors
         if number == 10_100:
             done.set()
+        adapter.plug()
+        port = open_port(str(adapter.link), 115_200)
         adapter.unplug()
-        port.write(frame(1))
+        return port
 
-    link = SerialLink(plug_and_open, "ttyUSB", lose)
-    link.start()
-    assert done.wait(120)
-    link.close(5)
+    with closing(serial_line.ControlSerial(open_and_lose, "ttyUSB", remote=None)):
+        assert done.wait(120)
     objects, threads, descriptors = (b - a for a, b in zip(usage[100], usage[10_100], strict=True))
     assert objects < 100
     assert threads <= 0
