@@ -56,9 +56,9 @@ class Controls:
 
     def __init__(self, remote: Remote, view: Callable[[], View], report: Report) -> None:
         self._remote, self._view = remote, view
-        self._socket = Supervised[ControlSocket](FaultCode.CONTROL_SOCKET, None, report)
-        self._line = Supervised[ControlSerial](FaultCode.CONTROL_SERIAL, None, report)
-        self._page = Supervised[ServedPage](FaultCode.WEB, None, report)
+        self._socket = Supervised[ControlSocket](FaultCode.CONTROL_SOCKET, report)
+        self._line = Supervised[ControlSerial](FaultCode.CONTROL_SERIAL, report)
+        self._page = Supervised[ServedPage](FaultCode.WEB, report)
 
     def follow(self) -> None:
         """Takes up the settings in force. Each reopens only if its own keys have changed."""

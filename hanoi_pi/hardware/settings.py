@@ -68,7 +68,6 @@ Baud = Annotated[int, Interval(ge=300, le=4_000_000)]
 SerialPort = Annotated[str, MinLen(1)]
 # The speeds that luma accepts.
 SpiSpeed = Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000, 16_000_000, 32_000_000]
-COLOR_ORDERS = ("RGB", "RBG", "GRB", "GBR", "BRG", "BGR")
 LAYOUT_KEYS = ("rotate", "mirror", "serpentine", "block_orientation", "reverse_order", "tiles")
 
 

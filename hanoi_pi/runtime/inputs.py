@@ -34,7 +34,7 @@ class Source:
     def __init__(self, clock: Clock, post: Callable[[Event], None]) -> None:
         self.contacts: dict[str, Contact] = {}
         self.fault: Fault | None = None
-        self.device: Supervised[ButtonSet] = Supervised(FaultCode.BUTTONS, None, self._report)
+        self.device: Supervised[ButtonSet] = Supervised(FaultCode.BUTTONS, self._report)
         self._clock, self._post = clock, post
         self._edges: deque[Edge] = deque()
         self._awaited: dict[str, float] = {}

@@ -37,8 +37,8 @@ class Outputs:
     def __init__(self, settings: Settings, wires: Wires, report: Report) -> None:
         self.deadline = inf
         self._wires = wires
-        self._lamp = Output(FaultCode.LAMP, None, report)
-        self._buzzer = Output(FaultCode.BUZZER, None, report)
+        self._lamp = Output(FaultCode.LAMP, report)
+        self._buzzer = Output(FaultCode.BUZZER, report)
         self._tune: list[tuple[float, float]] = []
         """Each tone's pitch, and when it ends."""
         self.configure(settings)

@@ -14,10 +14,11 @@ Report = Callable[[Health], None]
 
 
 class Supervised(Generic[D]):
-    def __init__(
-        self, code: FaultCode, open_device: Callable[[], D] | None, report: Report
-    ) -> None:
-        self._code, self._open_device, self._report = code, open_device, report
+    """No device is fitted until `configure` gives one."""
+
+    def __init__(self, code: FaultCode, report: Report) -> None:
+        self._code, self._report = code, report
+        self._open_device: Callable[[], D] | None = None
         self._device: D | None = None
         self._fault: Fault | None = None
         self._keys: object = None

@@ -56,10 +56,6 @@ class Summary:
         columns = zip(counted, *self.by_discs.values(), strict=True)
         return Games(*(max(0, whole - sum(parts)) for whole, *parts in columns))
 
-    @property
-    def wins_without_discs(self) -> int:
-        return self.without_discs.won
-
     def by(self, period: str) -> dict[date, Figures]:
         """The sums of each "day", "week" or "month", under its first day. Weeks begin on Monday."""
         sums: dict[date, Figures] = {}
