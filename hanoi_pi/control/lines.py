@@ -47,7 +47,7 @@ class LineSplitter:
         return whole
 
 
-def ask(remote: Remote, line: str, source: str) -> str:
+def reply_to(remote: Remote, line: str, source: str) -> str:
     """Waits for the reply, so that each peer has at most one command in the loop's queue."""
     replies: SimpleQueue[str] = SimpleQueue()
     remote.submit(line, replies.put, source)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hanoi_pi.control.client import TOO_MANY
-from hanoi_pi.control.lines import LineSplitter, ask
+from hanoi_pi.control.lines import LineSplitter, reply_to
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.hardware.interfaces import Device, DeviceError
 
@@ -102,5 +102,5 @@ class ControlSocket(Device):
                 data = connection.recv(4096)
                 # The end of the stream ends its last line too.
                 for line in splitter.feed(data or b"\n"):
-                    connection.sendall(ask(self._remote, line, "socket").encode() + b"\n")
+                    connection.sendall(reply_to(self._remote, line, "socket").encode() + b"\n")
         self._connections.discard(connection)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from hanoi_pi.control.lines import LineSplitter, ask
+from hanoi_pi.control.lines import LineSplitter, reply_to
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.hardware.interfaces import Device
 from hanoi_pi.hardware.serial_link import explain, interrupt, release
@@ -95,7 +95,7 @@ class ControlSerial(Device):
                     splitter.pause()
                 for line in splitter.feed(data):
                     if not line.startswith(OUR_OWN_LINES):
-                        outbox.put(ask(self._remote, line, "serial"))
+                        outbox.put(reply_to(self._remote, line, "serial"))
         finally:
             self._outbox = None
             outbox.close()

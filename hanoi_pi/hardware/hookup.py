@@ -55,7 +55,7 @@ class Hookup:
         )
         return self
 
-    def for_ws2812(self, driver: Driver, inputs: Mapping[str, int]) -> "Hookup":
+    def on_one_wire(self, driver: Driver, inputs: Mapping[str, int]) -> "Hookup":
         chip = "SK6812 RGBW" if "W" in driver.color_order else "WS2812"
         self.parts += led_parts(driver, f"{chip} (NeoPixel) LEDs")
         return self.through_shifter(inputs, resistor=True).with_color_supply(driver)

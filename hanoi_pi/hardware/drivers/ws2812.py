@@ -50,7 +50,7 @@ class Ws2812(Driver):
         return refusal if is_pi5(model) else None
 
     def hookup(self, model: str = "") -> Hookup:
-        return Hookup().for_ws2812(self, {"DIN": PIN})
+        return Hookup().on_one_wire(self, {"DIN": PIN})
 
     def open(self, buses: Buses) -> None:
         self._library = buses.library("_rpi_ws281x")

@@ -61,7 +61,7 @@ class Ws2812Spi(SpiDriver):
             yield f"Note, for a Pi as it comes: {refusal.message} {refusal.remedy}"
 
     def hookup(self, model: str = "") -> Hookup:
-        return Hookup().for_ws2812(self, self.signals(model, MOSI="DIN"))
+        return Hookup().on_one_wire(self, self.signals(model, MOSI="DIN"))
 
     def open(self, buses: Buses) -> None:
         if refusal := self._too_large(buses.spi_buffer_bytes()):
