@@ -1,5 +1,6 @@
 """Acts a visit out on an emulated exhibit, on virtual time, and films its panel."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,9 @@ from hanoi_pi.puzzle.numerals import FULL_WIDTH
 
 TAP_SECONDS = 0.5  # the wait after a tap that no number follows
 _SLACK = 1e-6  # sums of seconds are not exact
+
+# A film's faults are in its outcome. With no handler, Python would print them as well.
+logging.getLogger("hanoi_pi").addHandler(logging.NullHandler())
 
 
 class ScriptError(ValueError):

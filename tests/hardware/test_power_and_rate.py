@@ -8,6 +8,7 @@ from PIL import Image
 
 from hanoi_pi.cli.group import commands
 from hanoi_pi.config.summary import summarise
+from tests.support.processes import hanoi_pi
 from tests.support.rig import Rig, settings_from
 
 STARVED = "display = {driver = 'apa102', height = 16, max_current_ma = 512}"
@@ -71,3 +72,9 @@ def test_the_largest_wall_is_lit_under_the_default_limit():
 
 def test_a_quick_link_is_said_to_be_quick():
     assert "the full 60 frames a second" in said("")
+
+
+def test_a_recording_tells_of_the_limit_once(tmp_path):
+    flags = ["--set=display.driver=apa102", "--set=display.max_current_ma=256"]
+    done = hanoi_pi("record", *flags, "--script", "1", "--out", tmp_path / "dark.gif")
+    assert done.stderr.count("The current limit is too low") == 1
