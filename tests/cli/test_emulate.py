@@ -154,7 +154,7 @@ def test_without_a_file_every_sample_can_be_chosen_and_verbose_tells_of_it():
             assert site.get("api/command", f"SAMPLE {name}").startswith("OK")
             assert [fault["message"] for fault in site.status["faults"]] == []
         site.get("api/command", "SAMPLE play")
-        assert list(site.status["buttons"]) == ["start", "A", "B", "C"]
+        eventually(lambda: list(site.status["buttons"]) == ["start", "A", "B", "C"])
         site.process.terminate()
         assert re.search(r"SAMPLE play \(\w+\): OK attract", site.process.stderr.read())
 
