@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from math import inf
 from pathlib import Path
 from textwrap import dedent
 from typing import Any, Self
@@ -39,14 +40,18 @@ class Rig:
 
     def press(self, *buttons: str, then: float = 0.1) -> None:
         """Taps each button, `start` or a peg's letter, and waits `then` seconds after each."""
+        fitted = {name.lower(): name for name in self._exhibit.wires.buttons}
         for button in buttons or ["start"]:
-            if button not in (fitted := self._exhibit.wires.buttons):
-                raise ValueError(f"no button {button!r}; these settings have {', '.join(fitted)}")
-            self._exhibit.tap(button)
+            if not (name := fitted.get(str(button).lower())):
+                names = ", ".join(fitted.values())
+                raise ValueError(f"no button {button!r}; these settings have {names}")
+            self._exhibit.tap(name)
             self.wait(then)
 
     def wait(self, seconds: float) -> None:
         """Lets time pass, as fast as its frames can be drawn."""
+        if not 0 <= seconds < inf:
+            raise ValueError(f"cannot wait {seconds} seconds")
         self._exhibit.wait(seconds)
 
     def send(self, line: str) -> str:

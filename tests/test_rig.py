@@ -52,3 +52,14 @@ def test_mistakes_name_their_cause():
         Rig("puzzle.discs = 0")
     with pytest.raises(ValueError, match="no button 'A'; these settings have start"):
         Rig().press("A")
+    for seconds in (-1, float("inf")):
+        with pytest.raises(ValueError, match="cannot wait"):
+            Rig().wait(seconds)
+
+
+def test_buttons_are_named_in_any_letter_case():
+    rig = Rig("buttons.peg_pins = [5, 6, 13]")
+    rig.press("a")
+    assert rig.status["held"] == 1
+    rig.press("START")
+    assert rig.mode == "show"
