@@ -89,6 +89,8 @@ def test_each_switch_says_what_it_did_and_no_fault_moves_it(emulate, visit):
     expect(page.locator("#scramble-hint")).to_contain_text("mends itself")
     button(page, "Bounce").click()
     expect(page.locator("#bounce-hint")).to_contain_text("Presses counted")
+    page.keyboard.press("s")
+    expect(page.locator("#bounce-hint")).not_to_contain_text("Presses counted")
 
 
 def test_the_tab_follows_each_save_and_lists_mistakes_by_line(emulate, visit):

@@ -84,6 +84,8 @@ byId("bounce").addEventListener("click", () => {
   act({ do: "bounce", to: which.value });
   forgetSoon();
 });
+// What is pressed afterwards is not the bounce's doing.
+for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => (beforeBounce = null));
 byId("scramble").addEventListener("click", () => {
   scrambled = true;
   act({ do: "scramble" });
