@@ -1,7 +1,6 @@
 """The commands, by name and by who uses them."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -23,28 +22,25 @@ SHARED_MODULES = {
 }
 
 
+def _command(name: str) -> click.Command:
+    module = import_module(f"{__package__}.{SHARED_MODULES.get(name, name)}")
+    command: click.Command = getattr(module, name)
+    return command
+
+
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"{__package__}.{SHARED_MODULES.get(cmd_name, cmd_name)}"
-        if cmd_name not in self.list_commands(ctx) or not find_spec(module):
-            return None
-        command: click.Command | None = getattr(import_module(module), cmd_name, None)
-        return command
+        return _command(cmd_name) if cmd_name in self.list_commands(ctx) else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
         for heading, names in GROUPS.items():
-            found = {name: command for name in names if (command := self.get_command(ctx, name))}
+            rows = [(name.ljust(width), _command(name).get_short_help_str(99)) for name in names]
             with formatter.section(heading):
-                formatter.write_dl(
-                    [
-                        (name.ljust(width), each.get_short_help_str(99))
-                        for name, each in found.items()
-                    ]
-                )
+                formatter.write_dl(rows)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -36,16 +36,6 @@ def read_settings(path: Path | None, overrides: Sequence[str] = ()) -> "Settings
         return load_settings(path or find_settings(), overrides=overrides)
 
 
-def read_emulated_settings(
-    path: Path | None, discs: int | None, overrides: Sequence[str] = ()
-) -> "Settings":
-    """The settings in `path` or the defaults, with the command line's number of discs."""
-    from hanoi_pi.config.reading import load_settings
-
-    with mistakes_as_bad_input():
-        return load_settings(path, emulated=True, overrides=with_discs(discs, overrides))
-
-
 def with_discs(discs: int | None, overrides: Sequence[str]) -> tuple[str, ...]:
     return tuple(overrides) if discs is None else (f"puzzle.discs={discs}", *overrides)
 

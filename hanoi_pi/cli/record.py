@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hanoi_pi.cli import options
 from hanoi_pi.cli.errors import BadInput, Failure
-from hanoi_pi.cli.options import config_option, discs_argument, read_emulated_settings, set_option
 from hanoi_pi.cli.piping import Progress
 from hanoi_pi.files import replace_file
 
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@discs_argument
-@config_option
-@set_option
+@options.discs_argument
+@options.config_option
+@options.set_option
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -53,9 +53,12 @@ def record(
 ) -> None:
     """Film one show of N discs, or a scripted visit."""
     from hanoi_pi.app.filming import ScriptError
+    from hanoi_pi.config.reading import load_settings
     from hanoi_pi.emulator.film import FilmError
 
-    settings = read_emulated_settings(config, discs, overrides)
+    with options.mistakes_as_bad_input():
+        overrides = options.with_discs(discs, overrides)
+        settings = load_settings(config, emulated=True, overrides=overrides)
     try:
         click.echo(_record(settings, out, script, every, scale), err=out == Path("/dev/stdout"))
     except ScriptError as error:

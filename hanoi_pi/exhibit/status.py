@@ -10,7 +10,7 @@ from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.pace import MAX_PACED_DISCS
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Attract, Finale, Mode, Play, SelfTest, Show, State
-from hanoi_pi.puzzle import Call, Move, Position, digits
+from hanoi_pi.puzzle import Call, Position, digits
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,6 @@ class Outlook:
 
     progress: float = 0.0
     """From 0 to 1. In a game, by the distance to the goal."""
-    next_move: Move | None = None
     calls: tuple[Call, ...] = ()
     """In a lesson or on the stage, the open calls of the next move, outermost first."""
     ends_in: float | None = None
@@ -105,7 +104,6 @@ def outlook(state: State, now: float) -> Outlook:
             whole = activity.game.best if activity.game else solution.length
             return Outlook(
                 max(0.0, 1 - (solution.length - playing.done) / whole),
-                playing.move or solution.move(number),
                 tuple(solution.calls(number)) if taught else (),
                 ends_in,
             )

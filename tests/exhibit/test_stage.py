@@ -87,7 +87,6 @@ def test_the_open_calls_are_those_of_the_next_move():
         (2, 0, 1),
         (1, 0, 2),
     ]
-    assert tuple(vitals.next_move) == (1, 0, 2)
 
 
 def test_a_games_progress_is_its_distance_to_the_goal():
