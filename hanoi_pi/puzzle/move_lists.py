@@ -48,7 +48,7 @@ _NOISE = re.compile(
 _RUN_TOGETHER = re.compile(r"(?<=dis[ck]s)(?=\w)|(?<=\b[a-h\d])(?=move )")
 
 # With its input from a pipe, a program prints its first move on the line of its prompt.
-_PROMPT = re.compile(r"[^n]{0,20}q(?:[^n]{0,20}?:(?!n[f:]?f)|(?=m[dp]|[pn]t?[pn]$))|.{0,40}?:(?=m)")
+_PROMPT = re.compile(r"[^n]{0,20}q(?:[^n]{0,20}?:(?!n[f:]?f)|(?=m[dp]|pt?p$))|.{0,40}?:(?=m)")
 _MOVE = re.compile(
     r"""[:;]*+ (?:n[:;]*+){0,2}? (?:m :? (?:n:*+)??)?
     (?: p?d :? (?P<disc>n) | pd | d(?!n) )? [:;]*+ m?

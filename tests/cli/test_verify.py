@@ -104,6 +104,8 @@ def test_the_first_move_may_share_the_line_of_the_prompt(prompt, template):
     "other",
     [
         "Enter the number of discs (1 to 10): 3",
+        "Enter the number of disks 1-3",
+        "Disks 1 to 3",
         "Welcome to Hanoi",
         "Moving 3 disks from A to C",
         "Solving 3 discs: A -> C",
