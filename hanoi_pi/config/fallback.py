@@ -132,7 +132,9 @@ def _substitutes(settings: Settings, key: str, before: Settings | None) -> Itera
     """What may stand in for a key that fails, the least loss first."""
     if key == "display.ledmap":
         if before and key in before.named_files:
-            yield replace(settings, display=before.display)  # it still holds the map that it read
+            former = before.display  # it still holds the map that it read
+            display = replace(settings.display, ledmap=former.ledmap, led_map=former.led_map)
+            yield replace(settings, display=display)
         yield settings.changed({key: None})
         return
     if before:

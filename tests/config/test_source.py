@@ -146,7 +146,8 @@ def test_a_missing_led_map_costs_only_the_map_and_only_after_a_restart(site):
     good = site.start(text).settings.display
     (site.folder / "map.json").unlink()
     assert site.source.change({"display.brightness": "9"}).settings.display.led_map == good.led_map
-    reloaded = site.reload(text.replace("= 4", "= 5"))
+    reloaded = site.reload(text.replace("= 4", "= 5").replace("height", "gamma = 1\nheight"))
+    assert reloaded.settings.display.gamma == 1
     assert reloaded.settings.display.led_map == good.led_map
     assert (reloaded.settings.buttons.start_pin, reloaded.problems[0].key) == (5, "display.ledmap")
     restarted = site.start().settings.display
