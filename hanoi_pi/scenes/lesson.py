@@ -93,7 +93,8 @@ def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> 
             _draw_place(canvas, towers, call)
         # Where there are rows for it, the arrow keeps above the ghosts.
         landed = tuple(discs + source[below:] for discs in towers) if outlined else towers
-        draw_pointer(canvas, call.target, top_of(layout, landed, call.target))
+        if not (outlined and call.target in canvas.goals):  # there, the flag points
+            draw_pointer(canvas, call.target, top_of(layout, landed, call.target))
     seats = {
         disc: layout.seat(disc, call.source, n) for n, disc in enumerate(source[below:], below)
     }
