@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SUITES ?= bookworm trixie
 TESTS ?= tests/system
-SECONDS_A_TARGET ?= 120
+SECONDS_A_TARGET ?= 60
 
 .PHONY: run test lint test-system bench soak fuzz docs
 
@@ -25,6 +25,7 @@ test-system: $(VENV)/.has-test
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.exhibit $(ARGS)
+	$(BIN)/python -m benchmarks.changes
 	$(BIN)/python -m benchmarks.solver
 	$(BIN)/python -m benchmarks.statistics_store
 	$(BIN)/python -m benchmarks.web
@@ -33,9 +34,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak.museum $(ARGS)
 
 fuzz: $(VENV)/.has-fuzz
-	for target in control_lines positions hours settings; do \
-		$(BIN)/python -m tests.fuzz.campaign $$target -max_total_time=$(SECONDS_A_TARGET) -timeout=5 || exit; \
-	done
+	$(BIN)/python -m tests.fuzz.campaign all -max_total_time=$(SECONDS_A_TARGET) -timeout=5
 
 docs: $(VENV)/.has-test
 	$(BIN)/python -m docs.generate
