@@ -99,6 +99,27 @@ def test_a_large_ws2812_spi_panel_gets_its_buffer_and_a_low_port_its_capability(
     assert "bufsiz" not in guest.shell("cat /boot/firmware/cmdline.txt")
 
 
+def test_a_backup_restores_files_that_the_service_can_use(exhibit, guest):
+    page = "[web]\nlisten = '127.0.0.1:8080'\ntoken_file = '/etc/hanoi-pi/token'\n"
+    exhibit.reload_with(page)
+    wait_for(exhibit.page_is_healthy, "the page")
+    assert exhibit.send("SET puzzle.discs 1").startswith("OK")
+    exhibit.press()
+    exhibit.wait_for_mode("finale")
+    guest.shell("systemctl restart hanoi-pi; hanoi-pi backup --out /root/exhibit.zip")
+    token = guest.shell("cat /etc/hanoi-pi/token")
+    guest.shell("rm -r /var/lib/hanoi-pi/* /etc/hanoi-pi/token")
+
+    guest.shell("umask 077; hanoi-pi restore /root/exhibit.zip")
+    exhibit.wait_until_healthy()
+    assert exhibit.status()["total"] == "1"
+    assert guest.shell("runuser -u hanoi-pi cat /etc/hanoi-pi/token") == token
+    exhibit.press()
+    exhibit.wait_for_mode("finale")
+    guest.shell("systemctl stop hanoi-pi")
+    assert exhibit.shows_finished() == 2
+
+
 def test_uninstall_undoes_it_and_keeps_the_data(exhibit, guest, first_install):
     guest.shell("hanoi-pi uninstall")
     assert not exhibit.is_lit()

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.system.exhibit import HEADER_CHIP
-from tests.system.guest import wait_for
+from tests.system.exhibit import HEADER_CHIP, SETTINGS, START_LINE
+from tests.system.guest import KEYBOARD, wait_for
 
 pytestmark = pytest.mark.system
 
@@ -155,17 +155,55 @@ def test_a_usb_adapter_works_plugged_in_late_and_again(exhibit, guest):
     assert exhibit.unit("MainPID") == process
 
 
-def test_it_comes_back_after_a_power_cut_in_mid_show(exhibit, guest):
+def test_a_usb_keyboard_works_plugged_in_late_and_again_and_types_nothing(exhibit, guest):
+    def is_held():
+        return exhibit.status()["buttons"]["start"]
+
+    def others_hear_a_key():
+        guest.shell(f"exec 3<{KEYBOARD}; cat <&3 >/run/heard 2>/dev/null &")
+        for down in (True, False):
+            guest.hold_key("x", down)
+            guest.shell("sleep 0.3")
+        return guest.try_shell("test -s /run/heard").status == 0
+
+    guest.write(SETTINGS, f"{LONG_SHOW}[buttons]\ndevice = '{KEYBOARD}'\nstart_key = 'KEY_SPACE'\n")
+    assert "python3-evdev" in guest.shell("hanoi-pi install")
+    process = exhibit.unit("MainPID")
+    for first_time in (True, False):
+        exhibit.wait_for_faults("buttons")
+        with guest.keyboard_plugged():
+            exhibit.wait_until_healthy()
+            assert not others_hear_a_key()
+            assert exhibit.status()["mode"] == "attract"
+            guest.hold_key("spc", True)
+            exhibit.wait_for_mode("show")
+            assert is_held()
+            if first_time:
+                exhibit.doctor()
+                assert any(f"{KEYBOARD}: KEY_SPACE" in f["message"] for f in exhibit.findings)
+            guest.hold_key("spc", False)
+            wait_for(lambda: not is_held(), "the key's release")
+            assert exhibit.send("STOP").startswith("OK")
+    assert exhibit.unit("MainPID") == process
+
+    guest.shell("systemctl stop hanoi-pi")
+    with guest.keyboard_plugged():
+        wait_for(others_hear_a_key, "a key that nothing has grabbed")
+
+
+def test_it_comes_back_after_a_power_cut_in_mid_show_with_the_staffs_change(exhibit, guest):
     exhibit.reload_with(LONG_SHOW)
     wait_for(lambda: exhibit.status().get("total") == "255", "the new settings")
     exhibit.wait_until_healthy()
     exhibit.press()
     exhibit.wait_for_mode("show")
     wait_for(lambda: exhibit.status().get("moves"), "a move")
+    assert exhibit.send("SET display.brightness 37") == "OK show"
     guest.cut_power()
     guest.power_on()
     exhibit.wait_until_healthy()
     assert exhibit.status()["total"] == "255"
+    assert exhibit.status()["brightness"] == 37
     exhibit.press()
     exhibit.wait_for_mode("show")
     # From its first boot after the install, a kernel that hangs is reset.
@@ -202,14 +240,14 @@ def test_without_the_service_doctor_opens_the_same_chip_and_bus(exhibit, guest):
     guest.shell("systemd-run --service-type=exec sh -c 'exec sleep 1d </dev/spidev0.0'")
     # Chips that are not the header's are no concern of the exhibit's.
     guest.shell("chgrp root /dev/gpiochip0 /dev/gpiochip4")
+    exhibit.hold()
     faults = exhibit.doctor()[1]
     assert faults.keys() == {"spi", "service"}
     assert "sleep" in faults["spi"]
     assert "not running" in faults["service"]
     assert any("reads as released" in finding["message"] for finding in exhibit.findings)
-
-    exhibit.hold()
-    assert "reads as pressed" in exhibit.doctor()[1]["button"]
+    # A line of gpio-sim follows the pull-up of whoever opens it, so doctor has opened this one.
+    assert guest.shell(f"cat {START_LINE}") == "pull-up"
 
     guest.shell(f"chgrp root /dev/spidev0.0 /dev/{HEADER_CHIP}")
     faults = exhibit.doctor()[1]
