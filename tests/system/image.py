@@ -132,12 +132,12 @@ def guest_image(suite):
     return cached(f"{suite}-image", recipe, lambda folder: build_image(roots, folder))
 
 
-def guest_wheels(suite):
-    """What pip would fetch from its index while it installs the checkout."""
-    wanted = PROJECT["project"]["dependencies"] + PROJECT["build-system"]["requires"]
+def guest_wheels(suite, project=PROJECT, name="wheels"):
+    """What pip would fetch from its index while it installs the project."""
+    wanted = project["project"]["dependencies"] + project["build-system"]["requires"]
     platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("2014", "_2_27", "_2_28")]
     target = ("--only-binary=:all:", f"--python-version={PYTHONS[suite]}", *platforms)
-    return cached(f"{suite}-wheels", wanted, lambda folder: pip_download(folder, *target, *wanted))
+    return cached(f"{suite}-{name}", wanted, lambda folder: pip_download(folder, *target, *wanted))
 
 
 def checkout_files():

@@ -1,10 +1,12 @@
 """An exhibit of the first release is upgraded. It builds two venvs, so CI leaves it out."""
 
+import tomllib
+
 import pytest
 
 from tests.system.exhibit import SETTINGS, Exhibit
 from tests.system.guest import wait_for
-from tests.system.image import CHECKOUT, run
+from tests.system.image import CHECKOUT, guest_wheels, run
 
 pytestmark = pytest.mark.system
 
@@ -22,14 +24,28 @@ token_file = "/etc/hanoi-pi/token"
 KEPT = f"cat {SETTINGS} /etc/hanoi-pi/token"
 
 
-def test_an_upgrade_keeps_its_settings_token_and_figures(new_guest, tmp_path):
-    archive = run("git", "archive", FIRST_RELEASE, ":!docs", cwd=CHECKOUT, capture_output=True)
+def git(*arguments):
+    return run("git", *arguments, cwd=CHECKOUT, capture_output=True).stdout
+
+
+def install_first_release(guest, suite):
+    guest.shell(
+        "mkdir /root/old; tar -xzC /root/old",
+        git("archive", "--format=tgz", FIRST_RELEASE, ":!docs"),
+    )
+    project = tomllib.loads(git("show", f"{FIRST_RELEASE}:pyproject.toml").decode())
+    for wheel in guest_wheels(suite, project, "old-wheels").iterdir():
+        if not (guest_wheels(suite) / wheel.name).exists():
+            guest.shell(f"cat >/root/{wheel.name}", wheel.read_bytes())
+    guest.write("/root/old.toml", OLD_SETTINGS)
+    guest.shell("PIP_FIND_LINKS='/host/wheels /root' /root/old/install.sh --config /root/old.toml")
+
+
+def test_an_upgrade_keeps_its_settings_token_and_figures(suite, new_guest, tmp_path):
     with new_guest(tmp_path) as guest:
         exhibit = Exhibit(guest)
         guest.power_on()
-        guest.shell("mkdir /root/old; tar -xC /root/old", archive.stdout)
-        guest.write("/root/old.toml", OLD_SETTINGS)
-        guest.shell("/root/old/install.sh --config /root/old.toml")
+        install_first_release(guest, suite)
         # That release takes chip 4 for the header, so this is the line that it feels.
         old_line = "/sys/devices/platform/gpio-sim.0/gpiochip4/sim_gpio17/pull"
         exhibit.wait_until_healthy()
