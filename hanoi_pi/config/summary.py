@@ -30,11 +30,11 @@ def _show(settings: Settings) -> Iterator[str]:
     puzzle, show = settings.puzzle, settings.show
     solution = puzzle.solution(puzzle.discs)
     moves = min(solution.length, LONGEST_COUNT)
-    count = f"over {moves}" if moves == LONGEST_COUNT else moves
+    count = f"over {moves} moves" if moves == LONGEST_COUNT else _counted(moves, "move")
     yield (
-        f"Puzzle: {puzzle.discs} discs on {puzzle.pegs} pegs, {puzzle.rules} rules, from "
-        f"{puzzle.from_} to {PEG_NAMES[puzzle.target]} in "
-        f"{count} moves of {show.seconds_per_move:g} s."
+        f"Puzzle: {_counted(puzzle.discs, 'disc')} on {puzzle.pegs} pegs, {puzzle.rules} rules, "
+        f"from {puzzle.from_} to {PEG_NAMES[puzzle.target]} in "
+        f"{count} of {show.seconds_per_move:g} s."
     )
     paced = puzzle.discs <= MAX_PACED_DISCS
     lesson = pace_for(solution, show).lesson
@@ -46,6 +46,10 @@ def _show(settings: Settings) -> Iterator[str]:
             yield f"Note: show.max_seconds cuts the show off at {show.max_seconds:g} s.{advice}"
     if show.style == "lesson" and not lesson:
         yield "Note: this show is too long for a lesson, and is shown plain."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _panel(settings: Settings) -> Iterator[str]:

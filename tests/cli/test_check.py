@@ -18,6 +18,7 @@ def run(command, text, tmp_path):
         ("display = {driver = 'adalight', serial_port = 'COM3'}", "allows 12.8 frames a second"),
         ("display = {driver = 'ws2812-spi', height = 16}", "spidev.bufsiz=4788"),
         ("display.tiles = [2, 1]", "display.tiles does nothing on a max7219 panel"),
+        ("puzzle.discs = 1", "1 disc on 3 pegs, classic rules, from A to C in 1 move of"),
         ("puzzle.discs = 10", "cuts the show off at 600 s"),
         ("puzzle = {discs = 10000, rules = 'adjacent'}", "for the smallest 70"),
         ("hours.friday = '10pm-2am'", "Thu closed; Fri 22:00-02:00"),
