@@ -96,15 +96,20 @@ def test_the_summary_and_the_export_agree_on_periods_across_a_new_year(path, by,
 def test_copies_of_a_file_that_is_being_written_are_whole(path, tmp_path):
     books, done = Recorder(released_file(path), UTC, lambda fault: None), threading.Event()
 
+    turns = threading.Semaphore(0)
+
     def write():
+        # One visit for each copy: a writer that never rested would lock the reader out.
         while not done.wait(0.001):
-            books.visit(WIN, NOON)
-            books.flush()
+            if turns.acquire(blocking=False):
+                books.visit(WIN, NOON)
+                books.flush()
 
     writer, copy, seen = threading.Thread(target=write), tmp_path / "copy", set()
     writer.start()
     try:
         while len(seen) < 10:
+            turns.release()
             snapshot(path, copy)
             summary = check_file(copy)
             assert summary.without_discs == Games(12, 6, 3)

@@ -108,8 +108,9 @@ def test_the_tab_follows_each_save_and_lists_mistakes_by_line(emulate, visit):
     expect(page.locator("#buzzer")).to_be_visible()
 
     def strongest_parts():
+        # Until the larger frame arrives, most of these LEDs are not there.
         leds = (led for row in colours(page, (64, 32)) for led in row)
-        return {led.index(max(led)) for led in leds if max(led) > 110}
+        return {led.index(max(led)) for led in leds if led and max(led) > 110}
 
     eventually(lambda: strongest_parts() == {0, 1, 2})
 
