@@ -60,6 +60,7 @@ def test_an_upgrade_keeps_its_settings_token_and_figures(suite, new_guest, tmp_p
         assert guest.shell("ls /opt/hanoi-pi/releases") == "2"
         assert guest.shell(KEPT) == kept
         assert exhibit.status()["total"] == "3"
+        day["restarts"] = str(int(day["restarts"]) + 1)
         assert exhibit.days()[0].items() >= day.items()
         wait_for(exhibit.page_is_healthy, "the page")
         assert exhibit.doctor() == (0, {})
