@@ -65,10 +65,10 @@ def watch_deadlines() -> list[float]:
 
     update = Screen.update
 
-    def noting(screen: Screen, state: object, now: float) -> None:
+    def noting(screen: Screen, state: object, now: float, **more: bool) -> None:
         if now >= screen.deadline > 0:
             deadlines.extend((screen.deadline, now))
-        update(screen, state, now)
+        update(screen, state, now, **more)
 
     Screen.update = noting
     return []
