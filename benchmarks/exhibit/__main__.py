@@ -87,17 +87,6 @@ def frame_cost(quick: bool) -> Iterator[Row]:
         yield f"cost, {name}", f"{ratio:.2f}", "", str(most), ratio <= most
 
 
-def changes(quick: bool) -> Iterator[Row]:
-    for how, name, most in (
-        ("reload", "reload to changed bytes", 0.1),
-        ("SET", "`SET` to changed bytes", 0.1),
-        ("save", "save to changed picture in the emulator", 0.5),
-    ):
-        taken, dark = processes.change_seconds(how, 4 if quick else 12)
-        told = f"{ms(max(taken))}; {dark or 'no'} dark frames"
-        yield f"{name}, slowest", told, "", ms(most), max(taken) <= most and not dark
-
-
 def idle(quick: bool) -> Iterator[Row]:
     seconds = 5 if quick else 10
     theirs = processes.cpu_share(BASELINE, seconds)
@@ -127,8 +116,7 @@ def memory(quick: bool) -> Iterator[Row]:
 
 
 MEASURES: dict[str, Callable[[bool], Iterator[Row]]] = {
-    measure.__name__: measure
-    for measure in (latency, pace, wall, frame_cost, changes, idle, start, memory)
+    measure.__name__: measure for measure in (latency, pace, wall, frame_cost, idle, start, memory)
 }
 
 

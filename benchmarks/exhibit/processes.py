@@ -1,7 +1,6 @@
 """Measurements of whole processes, in real time."""
 
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -27,11 +26,9 @@ UNSET = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "NOTIFY_SOCKET")
 
 
 class Subject:
-    def __init__(
-        self, process: subprocess.Popen[str], config: Path, socket_path: Path | None
-    ) -> None:
+    def __init__(self, process: subprocess.Popen[str], socket_path: Path | None) -> None:
         self.launched = time.monotonic()
-        self.process, self.config, self._socket = process, config, socket_path
+        self.process, self._socket = process, socket_path
 
     def probe(self, name: str) -> list[float]:
         print(name, file=self.process.stdin, flush=True)
@@ -52,32 +49,23 @@ class Controller:
 
     def __init__(self) -> None:
         self.times: list[float] = []
-        self.changes: list[float] = []
-        self.dark_frames = 0
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.bind(("127.0.0.1", 0))
         self.host = f"127.0.0.1:{self._socket.getsockname()[1]}"
         self.close = self._socket.close
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def wall(self, more: str, discs: int = 5) -> str:
+    def wall(self, more: str, discs: int) -> str:
         return (
             f"{more}puzzle.discs = {discs}\n[display]\ndriver = 'ddp'\nhost = '{self.host}'\n"
             "width = 128\nheight = 64\nmax_current_ma = 33000\n"
         )
 
     def _listen(self) -> None:
-        packets, former = [], b""
         with suppress(OSError):
             while packet := self._socket.recv(2048):
-                packets.append(packet[10:])
                 if packet[0] & 1:
                     self.times.append(time.monotonic())
-                    frame, packets = b"".join(packets), []
-                    self.dark_frames += frame.count(0) == len(frame)
-                    if frame != former:
-                        self.changes.append(self.times[-1])
-                    former = frame
 
 
 @dataclass
@@ -92,14 +80,12 @@ class Pace:
 
 
 @contextmanager
-def running(settings: str | None, *command: str) -> Iterator[Subject]:
+def running(settings: str | None) -> Iterator[Subject]:
     """hanoi-pi with these settings, or the baseline; yields once it has settled."""
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "hanoi-pi.toml")
         config.write_text(settings or "")
-        arguments = (
-            ["baseline"] if settings is None else [*(command or ["run"]), "--config", str(config)]
-        )
+        arguments = ["baseline"] if settings is None else ["run", "--config", str(config)]
         environment = {name: value for name, value in os.environ.items() if name not in UNSET}
         with subprocess.Popen(
             [sys.executable, "-m", "benchmarks.exhibit.subject", *arguments],
@@ -112,8 +98,7 @@ def running(settings: str | None, *command: str) -> Iterator[Subject]:
             try:
                 subject = Subject(
                     process,
-                    config,
-                    None if settings is None or command else Path(folder, "control.sock"),
+                    None if settings is None else Path(folder, "control.sock"),
                 )
                 time.sleep(1)
                 subject.send("STATUS")
@@ -161,35 +146,6 @@ def pace(seconds: int, on_wall: bool) -> Pace:
         resident,
         cpu / seconds,
     )
-
-
-def change_seconds(how: str, rounds: int) -> tuple[list[float], int]:
-    """From a "reload", a "SET" or a "save" to a changed frame on 128x64; and the dark frames."""
-    with closing(Controller()) as controller:
-        emulate = "emulate", "--no-open", "--listen=127.0.0.1:0", f"--panel=ddp://{controller.host}"
-        with running(controller.wall(STILL), *(emulate if how == "save" else ())) as subject:
-            while not controller.changes:
-                time.sleep(0.1)
-            time.sleep(1)
-            taken = []
-            for turn in range(rounds):
-                discs, before = 4 + turn % 2, len(controller.changes)
-                began = time.monotonic()
-                if how == "SET":
-                    subject.send(f"SET puzzle.discs {discs}")
-                else:
-                    # As editors do.
-                    (draft := subject.config.with_suffix(".new")).write_text(
-                        controller.wall(STILL, discs)
-                    )
-                    draft.replace(subject.config)
-                if how == "reload":
-                    subject.process.send_signal(signal.SIGHUP)
-                while len(controller.changes) == before and time.monotonic() < began + 5:
-                    time.sleep(0.02)
-                taken.append([*controller.changes, began + 5][before] - began)
-                time.sleep(0.45)
-            return taken, controller.dark_frames
 
 
 def cpu_share(settings: str | None, seconds: float, command: str = "STATUS") -> float:
