@@ -61,10 +61,12 @@ def read_file(path: Path, limit: int = 1_000_000) -> bytes:
 def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # Japanese always has such bytes. Without them, "São" would pass for a rare kanji.
+    encodings = ENCODINGS if re.search(rb"[\x80-\xdf]", data) else ENCODINGS.replace("cp932", "")
     # A short file with a few foreign words is neither orderly nor in any one language.
     readings = from_bytes(
         data,
-        cp_isolation=ENCODINGS.split(),
+        cp_isolation=encodings.split(),
         threshold=100.0,
         language_threshold=1.0,
         preemptive_behaviour=False,

@@ -9,6 +9,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and mode
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 JAPANESE = ("休館", "終日", "ハノイの塔", "９時～１７時", "ソフト", "ﾊﾉｲ")
 WESTERN = ("Musée", "Größe", "Señor", "Mië Vüdü-Taçbütö", "9:00–17:00", "¡Hola!", "20°")
+WESTERN += ("São", "île")
 
 
 @pytest.mark.parametrize(
