@@ -41,6 +41,7 @@ _NOISE = re.compile(
     COLOR_CODE.pattern
     + r"|\(\d+ ?(-|to|~) ?\d+\)(?= ?[:?])"  # How many discs (1 to 10)?
     + r"|(?<=dis[ck]) number"
+    + r"|(?<=\b\w )-+\d+(?=-+>)"  # A -1-> C
     + r"|(?<=\d)\.0+\b"  # peg 3.0
     + r"|\b(tower|peg|rod|pole)(?=[a-h]\b)|\b[pt](?=\d\b)"  # TowerA, T1
 )

@@ -47,6 +47,7 @@ def test_our_own_formats(puzzle, format, lang):
         "{s}->{t}\n",
         "{s} --> {t}\r\n",
         "{s} ==> {t}\n",
+        "{s} -{d}-> {t}\n",
         "{s}>{t}\n",
         "Step {k} - Move disk {d} from {s} to {t}\n",
         "Disk {d} is moved from Tower{s} to Tower{t}\n",
