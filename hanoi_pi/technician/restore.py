@@ -22,7 +22,7 @@ from hanoi_pi.technician.installer.machine import TOKEN
 
 
 @dataclass(frozen=True)
-class Change:
+class Replacement:
     name: str
     """The part's, in the archive."""
     path: Path
@@ -92,13 +92,13 @@ def _check(parts: dict[str, bytes], file: Path) -> None:
             raise BackupError(f"the settings in it cannot be used.\n{told}") from None
 
 
-def plan_restore(parts: dict[str, bytes], home: Home) -> list[Change]:
+def plan_restore(parts: dict[str, bytes], home: Home) -> list[Replacement]:
     """The settings come last, so that they never name a file that is not there yet."""
     _check(parts, home.file)
     text = parts[SETTINGS_NAME]
     wanted = examine(text, home.file, False, ()).settings.named_files
     present = in_force(home.file, home.state).settings.named_files
-    changes = [Change(STORE_NAME, home.state / STORE_NAME, parts.get(STORE_NAME))]
+    changes = [Replacement(STORE_NAME, home.state / STORE_NAME, parts.get(STORE_NAME))]
     for name, (what, _, key, _) in PARTS.items():
         content = parts.get(name)
         if key is None or (content is None and key not in wanted):
@@ -108,12 +108,12 @@ def plan_restore(parts: dict[str, bytes], home: Home) -> list[Change]:
         path = wanted.get(key, home.state / name)
         usual = home.usual_place(name, path)
         if path in (usual, present.get(key)) or home.admits(name, path, content):
-            changes.append(Change(name, path, content))
+            changes.append(Replacement(name, path, content))
         else:
-            changes.append(Change(name, usual, content, asked=path))
+            changes.append(Replacement(name, usual, content, asked=path))
             section, short = key.split(".")
             text = with_keys(text, section, {short: str(usual)})
-    changes.append(Change(SETTINGS_NAME, home.file, text))
+    changes.append(Replacement(SETTINGS_NAME, home.file, text))
     if len({change.path.resolve() for change in changes}) < len(changes):
         raise BackupError("its settings give two files the same name.")
     for path in (change.path for change in changes):
@@ -128,7 +128,7 @@ def _is_direct(path: Path, folder: Path) -> bool:
     return path.resolve() == folder.resolve() / path.relative_to(folder)
 
 
-def carry_out(changes: list[Change], home: Home) -> list[str]:
+def carry_out(changes: list[Replacement], home: Home) -> list[str]:
     """All or nothing. Returns what was done, a line each."""
     with ExitStack() as undo:
         said = [line for change in changes for line in _make(change, home, undo)]
@@ -136,7 +136,7 @@ def carry_out(changes: list[Change], home: Home) -> list[str]:
     return said
 
 
-def _make(change: Change, home: Home, undo: ExitStack) -> Iterator[str]:
+def _make(change: Replacement, home: Home, undo: ExitStack) -> Iterator[str]:
     path, what = change.path.resolve(), PARTS[change.name].what
     if _holds(path, change.content):
         yield f"Already in place: {what}, {path}"
