@@ -13,7 +13,7 @@ QUICKEST_SECONDS = 0.02
 LEAP_SECONDS = 0.35
 GROWTH = 1.7
 # Time to read "first these three", and to see where they go.
-MOVES_A_MARK = 3.0
+MOVES_A_MARK = 4.0
 
 
 @dataclass(frozen=True)

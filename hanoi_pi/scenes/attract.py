@@ -71,8 +71,8 @@ def _draw_arrival(canvas: Canvas, invitation: Invitation, began: float, ends: fl
     risen = min(1.0, 6 * progress) + max(0.0, min(0.6, 6 * progress - 1, 6 - 6 * progress))
     for level, disc in enumerate(others):
         canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -risen * layout.thickness))
-    way = layout.width / 2 - layout.middle(peg) or layout.room
-    short = 1.6 * way * max(0.0, 1 - progress / 0.8) ** 2
+    way = layout.room if layout.middle(peg) > layout.width / 2 else -layout.room
+    short = way * max(0.0, 1 - progress / 0.8) ** 2
     canvas.disc(largest, shifted(layout.seat(largest, peg, 0), short, 0))
     headline(canvas, "one_more", color=None)
 

@@ -26,7 +26,8 @@ from hanoi_pi.scenes.shapes import Paint, sprite_of
 from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import Timeline
 
-POLE, FAINT, GOLD, RED = (104, 108, 128), (56, 56, 56), (255, 196, 48), (255, 56, 48)
+POLE, FAINT, GOLD, RED = (112, 120, 176), (56, 56, 56), (255, 196, 48), (255, 56, 48)
+GREEN = (48, 232, 128)
 TEXT = (208, 208, 208)  # full white would take most of a large panel's current
 GHOST = 0.4
 FLUTTER_SECONDS = 0.14
@@ -150,19 +151,20 @@ class Canvas(Timeline):
                     pixels[spot] = int(red * glow), int(green * glow), int(blue * glow)
 
     def disc_in_air(self, disc: int, box: Box) -> None:
-        """In one colour, a dark rim keeps it apart from the poles and the flag that it passes."""
+        """In one colour, a dark rim keeps it apart from the poles that it passes."""
         layout, image = self.layout, self.image
         if self.look.color or not isinstance(layout, Towers):
             self.disc(disc, box)
             return
         left, top, right, bottom = whole(box)
+        masts = {flag[0] for flag in self._flags}
         for flag in self._flags:
             if touch(flag, (left - 1, top - 1, right + 1, bottom)):
-                image.paste(0, whole((flag[0], top - 1, flag[2], top)))
+                image.paste(0, whole((flag[0] + 1, top - 1, flag[2], top)))
         for pole in layout.mono_poles if bottom < layout.ground else ():
             # With more than a pole under it, the disc has landed.
             if left - 1 <= (x := int(pole[0])) <= right and not image.getpixel((x - 1, bottom)):
-                image.paste(0, (x, top - 1, x + 1, bottom + 1))
+                image.paste(0, (x, top - (x not in masts), x + 1, bottom + 1))
         image.paste(255, (left, top + (bottom - top >= 3), right, bottom))
 
     def clear(self, box: Box) -> None:
@@ -237,9 +239,13 @@ def _scenery(look: Look, layout: Layout, goals: tuple[int, ...]) -> Image.Image:
         for peg in range(layout.pegs):
             for disc in range(1, layout.shown + 1):
                 canvas.put(shapes.block, layout.seat(disc, peg, 0), FAINT)
+    left, _, right, _ = layout.seat(1, 0, 0)
     for paint, boxes in ((look.theme.pole, layout.poles), (look.theme.base, layout.bases)):
         for peg, box in enumerate(boxes):
-            canvas.put(paint, box, themes.mix(GOLD, BLACK, 0.25) if peg in goals else POLE)
+            color = themes.mix(GOLD, BLACK, 0.25) if peg in goals else POLE
+            # A disc that is no wider than its pole would be lost on a bright one.
+            lost = type(layout) is Towers and right - left <= box[2] - box[0] < layout.room - 1
+            canvas.put(paint, box, themes.mix(POLE, BLACK, 0.45) if lost else color)
     for box in layout.buttons:
         canvas.put(shapes.button, box, themes.mix(RED, BLACK, 0.3))
     return canvas.image

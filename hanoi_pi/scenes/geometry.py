@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from enum import IntEnum
 from functools import lru_cache
-from math import ceil, floor, log2
+from math import ceil, floor
 
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom, in LEDs; the last two lie just outside."""
@@ -144,15 +144,16 @@ class CloseUp(Towers):
 class Piles(Towers):
     """Up to 64 discs, drawn to scale: a row of LEDs may stand for several."""
 
-    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing) -> None:
+    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing, still: bool) -> None:
+        """A tower that stands `still` may rise behind the headline."""
         super().__init__(1, pegs, size, footing)
         self.shown = discs
         self.skyline = self.header + max(3, self.height // 5)
         self._flight_row = self.skyline - 1 - max(1, self.height // 16)
-        # Each doubling of the discs adds as much again, so that the tower is seen to grow.
-        grown = (log2(discs) + 2) / 8
-        self._rise = grown * (self.ground - self.header) / discs
-        self._widest = max(min(4, self.room // 2), round(grown * (self.room - 1) // 2))
+        # From about the height of a tower of three, so that it is seen to grow.
+        grown = 0.42 + 0.58 * discs / 64
+        self._rise = grown * (self.ground - (0 if still else self.header)) / discs
+        self._widest = (self.room - 1) // 2
         self._stand(self.height - self.ground, 1)
         self.mono_poles = self.poles
 
@@ -162,7 +163,7 @@ class Piles(Towers):
     def hover(self, disc: int, peg: int) -> Box:
         """Larger than life, or the smallest discs would fly unseen."""
         left, top, right, _ = self._box(disc, peg, self._flight_row)
-        more = 1 if right - left < 3 else 0
+        more = max(0, (max(3, self.room // 3) + 1 - (right - left)) // 2)
         return left - more, top, right + more, self.skyline - 1
 
     def _box(self, disc: int, peg: int, top: float) -> Box:

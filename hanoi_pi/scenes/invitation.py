@@ -15,21 +15,40 @@ from hanoi_pi.scenes.motion import (
     draw_dance,
     draw_flight,
     draw_ghosts,
+    draw_held,
     draw_pointer,
     draw_way,
     flight_path,
+    held_at,
     top_of,
 )
-from hanoi_pi.scenes.refusal import REFUSAL_SECONDS, draw_refusal
+from hanoi_pi.scenes.refusal import (
+    REFUSAL_SECONDS,
+    draw_refusal,
+    draw_right_and_wrong,
+    has_room_for_rule,
+)
 from hanoi_pi.scenes.timeline import Story
-from hanoi_pi.scenes.words import Text, headline, places, set_text, sky, wording
+from hanoi_pi.scenes.words import (
+    BUTTON,
+    Text,
+    beside,
+    caption,
+    headline,
+    places,
+    set_text,
+    sky,
+    wording,
+)
 
 WAY_SECONDS = 2.0
 SHORTEST_WORDS_SECONDS = 2.4
 MOST_PAGES = 6
 PUSH_SECONDS = 0.6
 FLIGHT_SECONDS = 1.0
-POINT_SECONDS = 0.7
+GOAL_SECONDS = 2.5
+POINT_SECONDS = 1.0
+SCAN_SECONDS = 0.7
 RATE = 30
 
 
@@ -46,15 +65,17 @@ class Invitation:
         return [(WAY_SECONDS, self._draw_way), *self.cue()]
 
     def cue(self) -> Story:
-        return self.say(self.ask)
+        # A title takes all the time for which the tower may be hidden.
+        return self.say(self.ask, briefly=bool(self._canvas.look.titles))
 
     def whole(self) -> Story:
         layout, story = self._canvas.layout, self.opening()
+        goal = GOAL_SECONDS, self._draw_goal
         if isinstance(layout, CloseUp):
-            discs, way, goal = self._draw_discs, self._draw_way, self._draw_goal
-            return [(SHORTEST_WORDS_SECONDS, discs), (1, way), (2.5, goal), *self.cue()]
+            discs, way = self._draw_discs, self._draw_way
+            return [(SHORTEST_WORDS_SECONDS, discs), (1, way), goal, *self.cue()]
         if not layout.header:
-            story += self.say("task")
+            story.append(goal)
         if not isinstance(layout, Towers):
             return story
         if self._playable:
@@ -63,42 +84,43 @@ class Invitation:
             story.append((2 * FLIGHT_SECONDS, self._draw_hop))
         if layout.shown > 1:
             story += [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
-        return story if layout.header else story + self.cue()
+            if (
+                not layout.header
+                and has_room_for_rule(self._canvas)
+                and not self._canvas.look.titles
+            ):
+                story.append((GOAL_SECONDS, self._draw_both_ways))
+        if self._playable:
+            story += self.say("your_turn")
+        return story if layout.header else story + self.say(self.ask, briefly=True)
 
-    def say(self, name: str, held: bool = False) -> Story:
+    def say(self, name: str, briefly: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""
-        look, areas = self._canvas.look, places(self._canvas, self.source)
+        look, areas, cue = self._canvas.look, places(self._canvas, self.source), name == self.ask
         areas = areas[::2] if self._canvas.layout.header else areas
-        turns = range(len(look.languages))
-        texts = (set_text(look, wording(look, name, turn=n), areas, MOST_PAGES) for n in turns)
-        draw = partial(self.draw_words, dancing=name != "drop", held=held, cue=name == self.ask)
-        return [
-            (max(SHORTEST_WORDS_SECONDS, text.seconds), partial(draw, text))
-            for text in texts
-            if text.pages
-        ]
+        story: Story = []
+        for turn in range(len(look.languages)):
+            forms = wording(look, name, turn=turn)
+            text = set_text(look, forms, areas[:-1], 1)
+            if not (briefly and text.fits):
+                text = set_text(look, forms, areas, MOST_PAGES)
+            if text.pages:
+                text = text.after_button if cue and text.area == areas[-1] else text
+                draw = partial(self.draw_words, text, dancing=True, cue=cue)
+                story.append((max(SHORTEST_WORDS_SECONDS, text.seconds), draw))
+        return story
 
     def draw_at_rest(self) -> None:
         self._canvas.towers(self.towers)
         self._canvas.focus = self._canvas.layout.middle(self.source)
 
     def draw_words(
-        self,
-        text: Text,
-        began: float,
-        ends: float,
-        dancing: bool = False,
-        held: bool = False,
-        cue: bool = False,
+        self, text: Text, began: float, ends: float, dancing: bool = False, cue: bool = False
     ) -> None:
         canvas, layout = self._canvas, self._canvas.layout
-        if held:
-            canvas.towers(self.towers, self.source)
-            canvas.disc_in_air(1, layout.hover(1, self.source))
-        else:
-            rate = IDLE_RATE if canvas.look.smooth else 4
-            danced = canvas.progress(began + 0.3, ends - 0.3, rate) if dancing else None
-            draw_dance(canvas, self.towers, self.source, danced)
+        rate = IDLE_RATE if canvas.look.smooth else 4
+        danced = canvas.progress(began + 0.3, ends - 0.3, rate) if dancing else None
+        draw_dance(canvas, self.towers, self.source, danced)
         if layout.buttons:
             canvas.light_button(canvas.beat(began, PUSH_SECONDS) % layout.pegs)
         elif cue and canvas.look.color and text.area == sky(canvas):
@@ -106,25 +128,30 @@ class Invitation:
         text.draw(canvas, began, ends, None)
 
     def _how_to_play(self) -> Story:
-        steps = "wait" if self._options.play.one_button else "each_peg"
-        lift, drop = (partial(self._draw_press, dropping) for dropping in (False, True))
-        seconds = POINT_SECONDS + FLIGHT_SECONDS
-        if self._canvas.layout.header:
-            return [*self.say(steps), (seconds, lift), (seconds, drop)]
-        pegs = POINT_SECONDS * self._canvas.layout.pegs, self._draw_pegs
-        words = [*self.say(steps), pegs, *self.say("lift")]
-        return [*words, (seconds - 0.5, lift), *self.say("drop", held=True), (seconds, drop)]
+        lift, drop = (
+            (POINT_SECONDS + 1.5 * FLIGHT_SECONDS, partial(self._draw_press, dropping))
+            for dropping in (False, True)
+        )
+        if not self._options.play.one_button:
+            buttons = [] if self._canvas.layout.buttons else [(GOAL_SECONDS, self._draw_buttons)]
+            return [*self.say("each_peg"), *buttons, lift, drop]
+        pegs = self._canvas.layout.pegs
+        scan = SCAN_SECONDS * pegs, partial(self._draw_scan, False)
+        carry = SCAN_SECONDS * ((self._hop.target - self.source) % pegs + 1)
+        return [*self.say("wait"), scan, lift, (carry, partial(self._draw_scan, True)), drop]
 
     def _draw_discs(self, began: float, ends: float) -> None:
         danced = self._canvas.progress(began + 0.3, max(began + 0.3, ends - 0.4), 4)
         draw_dance(self._canvas, self.towers, self.source, danced)
 
     def _draw_goal(self, began: float, ends: float) -> None:
-        """Where one peg fills the panel: the flag, and the tower growing under it."""
+        """The flag, and the tower growing under it."""
         canvas, goal, tower = self._canvas, self._canvas.goals[0], self.towers[self.source]
-        built = tower[: max(0, canvas.beat(began, (ends - began) / (len(tower) + 3)) - 1)]
+        step = max(0.3, (ends - began) / (2 * len(tower) + 1))
+        built = tower[: canvas.beat(began, step) * ceil(len(tower) / 5)]
         canvas.towers(tuple(built if peg == goal else () for peg in range(len(self.towers))))
         canvas.focus = canvas.layout.middle(goal)
+        caption(canvas, beside(canvas, goal), "task", color=GOLD)
 
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
@@ -144,27 +171,53 @@ class Invitation:
         draw_flight(canvas, towers, self._hop, flown)
         headline(canvas, "one_at_a_time", color=None)
 
-    def _draw_pegs(self, began: float, ends: float) -> None:
+    def _draw_buttons(self, began: float, ends: float) -> None:
+        """One peg after another turns into a button."""
         canvas, layout = self._canvas, self._canvas.layout
-        peg = canvas.beat(began, POINT_SECONDS) % layout.pegs
         self.draw_at_rest()
-        draw_cursor(canvas, peg, top_of(layout, self.towers, peg))
+        for peg in range(min(layout.pegs, canvas.beat(began, (ends - began) / (layout.pegs + 2)))):
+            left, right = layout.span(peg, layout.room | 1)
+            button = set_text(
+                canvas.look, (BUTTON,), ((left, layout.header, right, layout.height),)
+            )
+            if button.fits:
+                button.draw(canvas, began, ends, RED)
+
+    def _draw_scan(self, held: bool, began: float, ends: float) -> None:
+        canvas, layout = self._canvas, self._canvas.layout
+        peg = (self.source + canvas.beat(began, SCAN_SECONDS)) % layout.pegs
+        canvas.towers(self.towers, self.source if held else None)
+        if held:
+            draw_held(canvas, 1, peg)
+        else:
+            draw_cursor(canvas, peg, top_of(layout, self.towers, peg))
+        headline(canvas, "wait", color=GOLD)
 
     def _draw_press(self, dropping: bool, began: float, ends: float) -> None:
         """An arrow on a peg, and then what a press there does."""
         canvas, layout = self._canvas, self._canvas.layout
         path, peg = flight_path(layout, self.towers, self._hop), self._hop[1 + dropping]
         pointing = canvas.during(began, began + POINT_SECONDS)
+        carried = dropping and self._options.play.one_button
         canvas.towers(self.towers, None if pointing and not dropping else self.source)
         canvas.flutter()
         canvas.light_button(peg)
         canvas.focus = layout.middle(peg)
-        if pointing:
+        if pointing and carried:
+            draw_held(canvas, 1, peg)
+        elif pointing:
             draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
         if dropping or not pointing:
             moved = canvas.progress(began + POINT_SECONDS, ends, RATE) or 0.0
-            canvas.disc_in_air(1, along(path[1:] if dropping else path[:2], min(1.0, 1.6 * moved)))
-        headline(canvas, "drop" if dropping else "lift", color=GOLD)
+            way = (
+                path[1 + (carried or not layout.header) :]
+                if dropping
+                else (path[0], held_at(canvas, 1, peg))
+            )
+            canvas.disc_in_air(1, along(way, min(1.0, 2.5 * moved)))
+        name = "drop" if dropping else "lift"
+        if not headline(canvas, name, color=GOLD):
+            caption(canvas, beside(canvas, peg), self.ask if pointing else name, color=GOLD)
 
     def _draw_second(self, began: float, ends: float) -> None:
         """The next disc makes for the same peg."""
@@ -181,6 +234,10 @@ class Invitation:
         towers = apply_move(self.towers, *self._hop[1:])
         why = "size_rule" if self._canvas.layout.header else "too_big"
         draw_refusal(self._canvas, towers, self.source, self._hop.target, began, ends, why)
+
+    def _draw_both_ways(self, began: float, ends: float) -> None:
+        self.draw_at_rest()
+        draw_right_and_wrong(self._canvas)
 
     def _draw_button(self, began: float) -> None:
         """A button being pressed, where an empty peg stood."""

@@ -2,24 +2,39 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from hanoi_pi.exhibit import legend
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.puzzle import tower
 from hanoi_pi.puzzle.numerals import YEAR
 from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.geometry import Footing, Layout, Piles, Towers
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.motion import draw_flight
+from hanoi_pi.scenes.refusal import draw_right_and_wrong, has_room_for_rule
 from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
-from hanoi_pi.scenes.words import Text, beside, headline, round_number, set_text, sky, wording
+from hanoi_pi.scenes.words import (
+    NOWHERE,
+    Area,
+    Text,
+    beside,
+    headline,
+    round_number,
+    set_text,
+    sky,
+    wording,
+)
 
 FIRST_DISCS = 3
-# Each tower on the way, with the unit in which its time is told.
-GROWTH = {8: ("minutes", 60), 16: ("hours", 3600), 32: ("years", YEAR)}
-STEP_SECONDS = 2.8
+# The towers on the way, each with the unit in which its time is told.
+GROWTH = {10: ("minutes", 60), 20: ("days", 86_400), 30: ("years", YEAR)}
+GROWING_SECONDS = 1.6
+GROWING_STEPS = 4
 WATCH_SECONDS = 3.0
+RULE_SECONDS = 2.0
 FLIGHT_SECONDS = 0.6
 RATE = 30
 
@@ -31,44 +46,65 @@ def legend_story(canvas: Canvas, state: State) -> Story:
 
 def _telling(canvas: Canvas, state: State, turn: int) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
-    first, watch = 2**FIRST_DISCS - 1, partial(_draw_watch, canvas, state)
+    roomy, first = bool(canvas.layout.header), 2**FIRST_DISCS - 1
 
     def said(name: str, number: int) -> str:
         return wording(look, name, round_number(look, number, turn), turn)[0]
 
-    def told(draw: Callable[..., None], *lines: str, above: bool = False) -> Story:
-        areas = (sky(canvas), (0, 0, *look.size))[not above :]
-        text = set_text(look, ("\n".join(lines),), areas)
+    def told(draw: Callable[..., None], area: Area, *lines: str) -> Story:
+        text = set_text(look, ("\n".join(lines),), (area, (0, 0, *look.size)))
         # Rounded, so that a number's changing width seldom shifts the story.
         return [(text.seconds // 1 + 1, partial(draw, text))]
 
-    solve, grow = partial(_draw_first, canvas), partial(_draw_growth, canvas, turn)
-    story: Story = [(first + 1, partial(solve, None))]
-    story += told(solve, said("take", FIRST_DISCS), said("seconds", first))
-    for discs, (name, unit) in GROWTH.items():
-        takes = said(name, (2**discs - 1) // unit)
-        if canvas.layout.header:
-            story.append((STEP_SECONDS, partial(grow, discs, takes, None)))
-        elif name != "hours":  # words take turns with the tower here, so one step is spared
-            story.append((STEP_SECONDS / 2, partial(grow, discs, "", None)))
-            story += told(partial(grow, discs, ""), said("take", discs), takes)
-    since = wording(look, "since", state.options.show.legend_since.year, turn)[0]
-    return [
-        *story,
-        (STEP_SECONDS, partial(grow, legend.DISCS, "", None)),
-        (WATCH_SECONDS, partial(watch, None)),
-        *told(watch, said("so_far", moves), since, above=True),
-        (WATCH_SECONDS / 2, partial(watch, None)),
-        *told(watch, said("to_go", legend.years_left(moves))),
-        (WATCH_SECONDS / 2, partial(watch, None)),
-    ]
+    def timed(discs: int, time: str) -> Story:
+        """The time stands beside the tower, under a headline; else all is said in pages."""
+        draw = partial(_draw_tower, canvas, discs)
+        if not roomy:
+            return told(draw, NOWHERE, said("take", discs), time)
+        return [(WATCH_SECONDS, told(draw, (side[0], sky(canvas)[3], *side[2:]), time)[0][1])]
+
+    def grown(small: int, large: int) -> Story:
+        return [(GROWING_SECONDS, partial(_draw_growth, canvas, small, large))]
+
+    side, watch = beside(canvas, 0), partial(_draw_watch, canvas, state)
+    above = sky(canvas) if roomy else NOWHERE
+    story = told(partial(_draw_question, canvas), above, said("how_long", 0))
+    if not roomy and has_room_for_rule(canvas):
+        story.append((RULE_SECONDS, partial(_draw_rule, canvas)))
+    story.append((first + 1, partial(_draw_first, canvas)))
+    story += timed(FIRST_DISCS, said("seconds", first))
+    # Where words take turns with the tower, one step is enough.
+    stops = [FIRST_DISCS, *(GROWTH if roomy else (20,))]
+    for small, large in pairwise(stops):
+        name, unit = GROWTH[large]
+        story += grown(small, large) + timed(large, said(name, (2**large - 1) // unit))
+    story += grown(stops[-1], legend.DISCS)
+    story += told(partial(_draw_tower, canvas, legend.DISCS), side, said("discs", legend.DISCS))
+    story.append((WATCH_SECONDS, partial(watch, None)))
+    story += told(watch, above, said("so_far", moves))
+    story.append((WATCH_SECONDS / 2, partial(watch, None)))
+    years = said("years", legend.years_left(moves)) + "!"
+    if not roomy:
+        return story + timed(legend.DISCS, years)
+    return story + timed(legend.DISCS, "?") + told(partial(_draw_wonder, canvas), side, years)
 
 
-def _draw_first(canvas: Canvas, text: Text | None, began: float, ends: float) -> None:
+def _draw_question(canvas: Canvas, text: Text, began: float, ends: float) -> None:
+    _begin(canvas, FIRST_DISCS)
+    canvas.towers(tower(FIRST_DISCS))
+    text.draw(canvas, began, ends, None)
+
+
+def _draw_rule(canvas: Canvas, began: float, ends: float) -> None:
+    canvas.towers(tower(FIRST_DISCS))
+    draw_right_and_wrong(canvas)
+
+
+def _draw_first(canvas: Canvas, began: float, ends: float) -> None:
     """A small tower is moved at the legend's pace."""
     _begin(canvas, FIRST_DISCS)
     solution = legend.solution(FIRST_DISCS)
-    done = solution.length if text else min(solution.length, canvas.beat(began, 1))
+    done = min(solution.length, canvas.beat(began, 1))
     lands = began + done + 1
     flown = (
         None if done == solution.length else canvas.progress(lands - FLIGHT_SECONDS, lands, RATE)
@@ -76,31 +112,34 @@ def _draw_first(canvas: Canvas, text: Text | None, began: float, ends: float) ->
     move = solution.move(min(done + 1, solution.length))
     canvas.focus = canvas.layout.middle(0 if done <= solution.length // 2 else canvas.goals[0])
     draw_flight(canvas, solution.position(done), move, flown)
-    if text:
-        text.draw(canvas, began, ends, None)
-    else:
-        headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
+    headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
 
 
-def _draw_growth(
-    canvas: Canvas, turn: int, discs: int, takes: str, text: Text | None, began: float, ends: float
-) -> None:
-    """A taller tower. Beside it stands the time that it `takes`, or else how many discs it has."""
-    look = canvas.look
+def _draw_growth(canvas: Canvas, small: int, large: int, began: float, ends: float) -> None:
+    """The tower grows, and its discs are counted."""
+    step = min(GROWING_STEPS, 1 + canvas.beat(began, (ends - began) / (GROWING_STEPS + 1)))
+    discs = small + (large - small) * step // GROWING_STEPS
     _begin(canvas, discs)
     canvas.towers(tower(discs))
-    side = beside(canvas, 0)
-    if not headline(canvas, "take" if takes else "discs", discs, WHITE):
-        pages = 1 if discs in GROWTH else 2
-        text = text or set_text(look, wording(look, "discs", discs, turn), (side,), pages)
-    elif takes:
-        text = set_text(look, (takes,), ((side[0], canvas.layout.header, *side[2:]),), 1)
-    if text and (text.fits or text.area != side):
-        text.draw(canvas, began, ends, None)
+    headline(canvas, "discs", discs, WHITE)
+
+
+def _draw_tower(canvas: Canvas, discs: int, text: Text, began: float, ends: float) -> None:
+    _begin(canvas, discs)
+    canvas.towers(tower(discs))
+    if text.area[1]:
+        headline(canvas, "take", discs, WHITE)
+    text.draw(canvas, began, ends, None)
+
+
+def _draw_wonder(canvas: Canvas, text: Text, began: float, ends: float) -> None:
+    _draw_tower(canvas, legend.DISCS, text, began, ends)
+    if canvas.look.sparkles:
+        draw_fireworks(canvas, began, NOWHERE, 2)
 
 
 def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, ends: float) -> None:
-    _begin(canvas, legend.DISCS)
+    _begin(canvas, legend.DISCS, still=False)
     moves = legend.moves_made(state, canvas.now)
     next_second = canvas.now + (moves + 1 - legend.seconds_elapsed(state, canvas.now))
     canvas.changes_at(next_second + 1e-4)
@@ -113,14 +152,14 @@ def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, e
         headline(canvas, "each_second", color=WHITE)
 
 
-def _begin(canvas: Canvas, discs: int) -> None:
-    canvas.layout, canvas.goals = _layout(canvas.look, discs), (legend.PEGS - 1,)
+def _begin(canvas: Canvas, discs: int, still: bool = True) -> None:
+    canvas.layout, canvas.goals = _layout(canvas.look, discs, still), (legend.PEGS - 1,)
     canvas.focus = canvas.layout.middle(0)
 
 
 @lru_cache(maxsize=8)
-def _layout(look: Look, discs: int) -> Layout:
+def _layout(look: Look, discs: int, still: bool) -> Layout:
     known = look.layout(FIRST_DISCS, legend.PEGS)
     if discs == FIRST_DISCS or not isinstance(known, Towers) or known.room < 7:
         return look.layout(discs, legend.PEGS)
-    return Piles(discs, legend.PEGS, (known.width, known.height), Footing(look.smooth))
+    return Piles(discs, legend.PEGS, (known.width, known.height), Footing(look.smooth), still)

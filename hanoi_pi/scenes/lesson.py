@@ -14,12 +14,12 @@ from hanoi_pi.scenes.motion import (
     flown,
     top_of,
 )
+from hanoi_pi.scenes.refusal import draw_right_and_wrong, has_room_for_rule
 from hanoi_pi.scenes.themes import WHITE
-from hanoi_pi.scenes.words import announce, beside, headline, set_text, sky, wording
+from hanoi_pi.scenes.words import announce, headline, sky
 
 # Below this, a mark comes and goes too quickly to be anything but flicker.
 SHORTEST_MARK_SECONDS = 1.0
-NAMING_SHARE = 0.55
 
 
 def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) -> bool:
@@ -36,14 +36,15 @@ def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) ->
     progress = flown(canvas, playback.lifts, playback.lands)
     draw_flight(canvas, towers, move, progress)
     if playback.moves_largest and seconds >= SHORTEST_MARK_SECONDS:
+        began += (playback.lifts - began) / 4  # to see where the last step has left them
         if not headline(canvas, "largest", color=GOLD) and canvas.during(began, playback.lifts):
-            _say(canvas, "largest", move.source, began, playback.lifts)
+            _say(canvas, "largest", began, playback.lifts)
         return True
     announced = [call for call in playback.calls if progress is not None or call not in marks]
     if announced and _count(call := announced[-1]) < sum(map(len, towers)):
         if canvas.look.color:
             _draw_place(canvas, towers, call)
-        elif progress is None and paused:
+        elif progress is None and (paused or call.target not in canvas.goals):
             draw_pointer(canvas, call.target, top_of(canvas.layout, towers, call.target))
         return headline(canvas, "one_at_a_time" if move.target == call.target else "aside")
     return not paused and seconds >= SHORTEST_MARK_SECONDS
@@ -53,27 +54,31 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
     """First which discs, and then where they go."""
     name, towers = _name(playback, call), playback.towers
     if name == "trick":
-        draw_dance(canvas, towers, call.source, canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE))
-        if not headline(canvas, name, color=None):
-            _say(canvas, name, call.source, began, ends)
+        danced = canvas.layout.header and canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE)
+        draw_dance(canvas, towers, call.source, danced or None)
+        rule, began, stops = canvas.phase(began, (ends - began) / 2)
+        if headline(canvas, "size_rule" if rule else name, color=None):
+            return
+        if not rule:
+            _say(canvas, name, began, stops)
+        elif has_room_for_rule(canvas):
+            draw_right_and_wrong(canvas)
         return
-    pointing, began, ends = canvas.phase(began, (ends - began) * NAMING_SHARE)
-    _draw_mark(canvas, towers, call, bool(pointing))
-    said = headline(canvas, "go_here" if pointing else name, _count(call), GOLD)
-    if not (said or pointing):
-        text = set_text(
-            canvas.look,
-            wording(canvas.look, "top", _count(call)),
-            (beside(canvas, call.source),),
-            2,
-        )
-        if text.fits:
-            text.draw(canvas, began, ends)
+    # Before the first move, words that stand alone say that the discs do not go together.
+    singly = not (canvas.layout.header or playback.done) and call == playback.marks[-1]
+    shares = (0.38, 0.25) if singly else (0.5, 0.5)
+    step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
+    _draw_mark(canvas, towers, call, step > 0)
+    if headline(canvas, "go_here" if step else name, _count(call), GOLD) or step == 1:
+        return
+    middle = 2 * call.target + 1 == canvas.layout.pegs
+    where = "to_flag" if call.target in canvas.goals else "to_middle" if middle else "to_here"
+    _say(canvas, "one_at_a_time" if step else where, began, min(stops, ends), _count(call))
 
 
-def _say(canvas: Canvas, name: str, peg: int, began: float, ends: float) -> None:
+def _say(canvas: Canvas, name: str, began: float, ends: float, number: object = "") -> None:
     if not isinstance(canvas.layout, CloseUp):
-        announce(canvas, name, began, ends, sky(canvas), beside(canvas, peg))
+        announce(canvas, name, began, ends, sky(canvas), number=number)
 
 
 def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> None:

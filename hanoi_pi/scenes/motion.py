@@ -9,7 +9,7 @@ from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Spark
-from hanoi_pi.scenes.geometry import Box, Layout, Towers, shifted
+from hanoi_pi.scenes.geometry import SHALLOW, Box, CloseUp, Layout, Towers, shifted
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.themes import DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
@@ -53,6 +53,10 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         canvas.flutter()
         return
     look, path = canvas.look, flight_path(canvas.layout, towers, move)
+    if isinstance(canvas.layout, CloseUp) and move.disc < canvas.layout.shown:
+        # Only the largest disc's peg is in view, so its part of the flight takes all the time.
+        part = 0.5 if abs(move.target - move.source) == 1 else 0.35
+        progress = part * progress + (1 - part) * (canvas.layout.shown in towers[move.target])
     if not look.smooth:
         box = along(path, progress)
     elif progress < 1 - SETTLE_SHARE:
@@ -142,11 +146,11 @@ def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
     """An arrow that points down on whatever stands at `row` of a peg."""
     layout = canvas.layout
     width = _pointer_width(layout)
-    if width <= 5 and row - layout.header < 6:
+    if width <= 5 or row - layout.header <= width:
         draw_cursor(canvas, peg, row)
         return
     left, tip = layout.middle(peg) - width / 2, max(row - 1 - lift, layout.header + width // 2 + 1)
-    top = max(layout.header, tip - width - (width > 5) * width // 3)
+    top = max(layout.header, tip - width - width // 3)
     if not canvas.look.color:
         canvas.bare(peg, row)
     canvas.light_button(peg)
@@ -154,14 +158,35 @@ def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
 
 
 def draw_cursor(canvas: Canvas, peg: int, row: float) -> None:
-    """A wedge high over a peg, clear of whatever stands at `row`."""
+    """A mark high over a peg, clear of whatever stands at `row`."""
     layout = canvas.layout
-    width = _pointer_width(layout)
-    left, tip = layout.middle(peg) - width / 2, layout.header + width // 2 + 1
+    width, middle = _pointer_width(layout), layout.middle(peg)
+    canvas.light_button(peg)
+    if width == 5 and layout.room >= 9 and row - layout.header >= 4:
+        # Straight above, so small an arrow would hide the flag, and make a figure with the pole.
+        top = max(layout.header, min(row, layout.skyline) - 5)
+        box = middle - 5.5, top, middle - 1.5, top + 4
+        canvas.put(shapes.arrow_aslant, box, WHITE, crisp=True)
+        return
+    left, tip = middle - width / 2, layout.header + width // 2 + 1
     if not canvas.look.color:
         canvas.bare(peg, min(row, tip + 1))
-    canvas.light_button(peg)
     canvas.put(shapes.wedge_down, (left, layout.header, left + width, tip), WHITE, crisp=True)
+
+
+def held_at(canvas: Canvas, disc: int, peg: int) -> Box:
+    """A disc in a visitor's hand. With no flag in the way, it is plainly in the air."""
+    box = canvas.layout.hover(disc, peg)
+    raised = canvas.layout.height <= SHALLOW and peg not in canvas.goals
+    return shifted(box, 0, -min(2, box[1])) if raised else box
+
+
+def draw_held(canvas: Canvas, disc: int, peg: int) -> None:
+    """A disc that the scan carries."""
+    box = held_at(canvas, disc, peg)
+    if box[1] >= canvas.layout.header + 5:
+        draw_cursor(canvas, peg, box[1])
+    canvas.disc_in_air(disc, box)
 
 
 def top_of(layout: Layout, towers: Position, peg: int) -> float:

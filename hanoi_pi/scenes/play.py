@@ -5,16 +5,18 @@ from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Play
 from hanoi_pi.puzzle import Move
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas
-from hanoi_pi.scenes.geometry import SHALLOW, shifted
+from hanoi_pi.scenes.geometry import shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
     answering,
     draw_cursor,
     draw_glide,
+    draw_held,
     draw_pointer,
     draw_way,
     flight_path,
+    held_at,
     top_of,
 )
 from hanoi_pi.scenes.refusal import BUMP_SECONDS, REFUSAL_SECONDS, draw_refusal
@@ -67,14 +69,12 @@ def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool
             draw_cursor(canvas, scanned, top_of(layout, play.towers, scanned))
         return
     disc = play.towers[peg][-1]
-    box = layout.hover(disc, peg if scanned is None else scanned)
-    if layout.height <= SHALLOW and scanned is None and peg not in canvas.goals:
-        box = shifted(box, 0, -min(2, box[1]))  # with no flag in the way, plainly in the air
+    box = held_at(canvas, disc, peg if scanned is None else scanned)
     if not play.refused and (lifting := canvas.progress(since, since + LIFT_SECONDS)) is not None:
         box = answering((layout.seat(disc, peg, len(play.towers[peg]) - 1), box), lifting)
     elif scanned is not None:
-        if box[1] >= layout.header + 4:
-            draw_cursor(canvas, scanned, box[1])
+        draw_held(canvas, disc, scanned)
+        return
     elif canvas.phase(since, IMPATIENT_SECONDS)[0] and layout.room >= 7:
         box = shifted(box, (0, 1, 0, -1)[canvas.beat(since, BLINK_SECONDS) % 4], 0)
     canvas.disc_in_air(disc, box)
@@ -97,7 +97,6 @@ def _tell(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None
 def _draw_hint(canvas: Canvas, play: Play, hint: Move, began: float, point: bool) -> None:
     """An arrow on the peg to press, and a ghost of the disc where it should go."""
     path, color = flight_path(canvas.layout, play.towers, hint), canvas.look.color
-    # In one colour the arrow would hide the flag, so they take turns.
     first = canvas.beat(began, 2 * BLINK_SECONDS) % 2 == 0
     if color:
         cycle = canvas.cycle(began, HINT_SECONDS)

@@ -1,19 +1,18 @@
 """Never big on small: a drop is refused, in a game or to show the rule."""
 
-from math import pi, sin
+from math import cos, pi
 
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import RED, Canvas
+from hanoi_pi.scenes.canvas import GREEN, RED, Canvas
 from hanoi_pi.scenes.geometry import Box, grown, shifted
-from hanoi_pi.scenes.motion import (
-    top_of,
-)
+from hanoi_pi.scenes.motion import top_of
 from hanoi_pi.scenes.timeline import BLINK_SECONDS
 from hanoi_pi.scenes.words import announce, beside, headline
 
 BUMP_SECONDS = 1.0
 REFUSAL_SECONDS = 2.5
+RULE_WIDTH = 31
 
 
 def draw_refusal(
@@ -40,21 +39,39 @@ def draw_refusal(
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
     hover = layout.hover(disc or 1, peg)
     if blocker and not color:
-        canvas.bare(peg, row + (not lit))
+        middle = layout.middle(peg)  # the pole would join the two discs into one shape
+        top = hover[1] if peg in canvas.goals else layout.header
+        canvas.clear((middle - 1.5, top, middle + 1.5, row + (not lit)))
     said = began + min(BUMP_SECONDS, (ends - began) / 2)
     wordy = disc and not layout.header and canvas.during(said, ends)
     if not wordy:
         jolted = canvas.during(began, began + BLINK_SECONDS)
         canvas.sign(shapes.cross, _cross(canvas, peg, hover if disc else None, jolted), RED)
     if disc:
-        # With a headline it springs back; without, the two stay together beside the word.
-        rebound = bool(layout.header) if bumping is None else abs(sin(1.5 * pi * bumping))
+        rebound = 0 if bumping is None else abs(cos(1.5 * pi * bumping))
         canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
     name = why if blocker else "not_there"
     if wordy:
         announce(canvas, name, said, ends, beside(canvas, peg), color=RED)
     else:
         headline(canvas, name, color=RED)
+
+
+def has_room_for_rule(canvas: Canvas) -> bool:
+    return canvas.look.size[0] >= RULE_WIDTH and canvas.layout.shown > 1
+
+
+def draw_right_and_wrong(canvas: Canvas) -> None:
+    """Small on big with a tick, and big on small with a cross."""
+    width, height = canvas.look.size
+    canvas.clear((0, 0, width, height))
+    left, top = (width - RULE_WIDTH) // 2, (height - 5) // 2
+    for x, discs in ((left, (1, 2)), (left + 18, (2, 1))):
+        for y, disc in zip((top, top + 3), discs, strict=True):
+            inset = 2 * (disc == 1)
+            canvas.disc(disc, (x + inset, y, x + 7 - inset, y + 2))
+    canvas.put(shapes.tick, (left + 8, top, left + 15, top + 5), GREEN, crisp=True)
+    canvas.put(shapes.cross, (left + 26, top, left + 31, top + 5), RED, crisp=True)
 
 
 def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:

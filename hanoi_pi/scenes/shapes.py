@@ -32,13 +32,14 @@ def arrow_left(size: Size, color: Color) -> Image.Image:
 
 
 def arrow_down(size: Size, color: Color) -> Image.Image:
-    if size[0] > 5:
-        return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
-    # So small a solid head would be taken for a disc on a pole.
+    return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
+
+
+def arrow_aslant(size: Size, color: Color) -> Image.Image:
+    """Towards the bottom right."""
     image, pen, right, bottom = _blank(size)
-    middle = right // 2
-    for start in ((0, bottom - middle), (middle, 0), (right, bottom - middle)):
-        pen.line((*start, middle, bottom), color)
+    pen.line((0, 0, right, bottom), color)
+    pen.polygon([(right, bottom / 3), (right, bottom), (right / 3, bottom)], color)
     return image
 
 
@@ -52,6 +53,13 @@ def cross(size: Size, color: Color) -> Image.Image:
     image, pen, right, bottom = _blank(size)
     for stroke in ((0, 0, right, bottom), (0, bottom, right, 0)):
         pen.line(stroke, color, max(1, size[1] // 5))
+    return image
+
+
+def tick(size: Size, color: Color) -> Image.Image:
+    image, pen, right, bottom = _blank(size)
+    corner = right - bottom
+    pen.line((0, bottom - corner, corner, bottom, right, 0), color, max(1, size[1] // 5))
     return image
 
 

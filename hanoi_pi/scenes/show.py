@@ -1,12 +1,12 @@
 """The solver at work."""
 
-from math import inf
+from math import floor, inf
 
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Show
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
-from hanoi_pi.scenes.canvas import GOLD, Canvas
+from hanoi_pi.scenes.canvas import GOLD, RED, Canvas
 from hanoi_pi.scenes.geometry import CloseUp, Towers, shifted
 from hanoi_pi.scenes.lesson import draw_lesson
 from hanoi_pi.scenes.motion import draw_flight, draw_glide, flown
@@ -28,7 +28,7 @@ def draw_show(canvas: Canvas, show: Show) -> None:
         telling = canvas.layout.header and not (show.game or paused or playback.calls)
         rule = canvas.phase(show.began, *[RULE_SECONDS] * len(RULES))[0] if telling else len(RULES)
         if rule == len(RULES) or not headline(canvas, RULES[rule], color=None):
-            headline(canvas, "moves", show.moves)
+            headline(canvas, "moves", show.moves, None)
     if paused:
         canvas.until = until if gliding else inf
     canvas.now = now
@@ -50,14 +50,25 @@ def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> b
         draw_flight(canvas, playback.towers, move, flown(canvas, playback.lifts, playback.lands))
     if isinstance(canvas.layout, CloseUp):
         canvas.focus = _focus(canvas, playback)
+        _draw_far_flag(canvas)
     return told
+
+
+def _draw_far_flag(canvas: Canvas) -> None:
+    """Where one peg fills the panel, the goal stays in sight, small and at its own side."""
+    away, width = canvas.layout.middle(canvas.goals[0]) - canvas.focus, canvas.look.size[0]
+    if abs(away) > width:
+        left = floor(canvas.focus - width / 2) + (width - 3) * (away > 0)
+        canvas.put(shapes.block, (left, 0, left + 3, 2), RED, crisp=True)
+        canvas.put(shapes.block, (left, 0, left + 1, 3), GOLD, crisp=True)
 
 
 def _focus(canvas: Canvas, playback: Playback) -> float:
     """A view of one tower rests on the largest disc: one tower shrinks, and then another grows."""
     layout, move = canvas.layout, playback.move
     if move and move.disc == layout.shown and playback.flying(canvas.now):
-        return canvas.focus
+        ends = layout.middle(move.source), layout.middle(move.target)
+        return min(ends, key=lambda middle: abs(middle - canvas.focus))
     return layout.middle(
         next(n for n, discs in enumerate(playback.towers) if layout.shown in discs)
     )

@@ -3,7 +3,7 @@
 import re
 from colorsys import rgb_to_hsv
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from PIL import Image
 
@@ -27,6 +27,7 @@ SPELT_OUT_WIDTH = 11
 QUICKEST_PAGE_SECONDS = 0.7
 TURN_SECONDS = 2.0
 GAP_SECONDS = 0.25
+BUTTON = "◉"
 NOWHERE = 0, 0, 0, 0
 # Japanese and Chinese: no spaces are drawn, and a line may break between any two letters.
 WIDE = "\u3000-\u9fff"
@@ -69,6 +70,18 @@ class Text:
         rows = self.area[3] - self.area[1]
         return all(not self._overflow(page) and page.mask.height <= rows for page in self.pages)
 
+    @cached_property
+    def after_button(self) -> "Text":
+        """After a picture of a button: on the first page if there is room, else on its own."""
+        button, first = _mask(BuiltIn(), BUTTON), self.pages[0]
+        size = button.width + 3 + first.mask.width, max(button.height, first.mask.height)
+        if size[0] > self.area[2] - self.area[0]:
+            return Text((Page(button, 5), *self.pages), self.area)
+        both = Image.new("L", size)
+        both.paste(button, (0, (size[1] - button.height) // 2))
+        both.paste(first.mask, (button.width + 3, (size[1] - first.mask.height) // 2))
+        return Text((Page(both, first.letters + 5), *self.pages[1:]), self.area)
+
     def draw(self, canvas: Canvas, began: float, ends: float, color: Color | None = TEXT) -> None:
         """Shows each page in turn, sharing out the time left over. No colour is all the discs'."""
         if not self.pages:
@@ -79,7 +92,10 @@ class Text:
         else:
             canvas.clear((left, top, right - 0.1, bottom))
         spare = (ends - began - self.seconds) / len(self.pages)
-        index, began, _ = canvas.phase(began, *(each + spare for each in self._lengths[:-1]))
+        lengths = [each + spare for each in self._lengths]
+        if spare < 0 and self.fits:  # in a hurry, a short word must not be squeezed out
+            lengths = [(ends - began) / len(lengths)] * len(lengths)
+        index, began, _ = canvas.phase(began, *lengths[:-1])
         page = self.pages[index]
         # Without a gap, a double letter would be read as one.
         if index and page == self.pages[index - 1] and canvas.during(began, began + GAP_SECONDS):
@@ -117,11 +133,16 @@ def round_number(look: Look, number: int, turn: int) -> str:
 
 def headline(canvas: Canvas, name: str, number: object = "", color: Color | None = TEXT) -> bool:
     """Words above the towers, if the panel has rows to spare for them."""
-    look, rows = canvas.look, canvas.layout.header
-    if not rows:
-        return False
+    return bool(canvas.layout.header) and caption(canvas, sky(canvas), name, number, color)
+
+
+def caption(
+    canvas: Canvas, area: Area, name: str, number: object = "", color: Color | None = TEXT
+) -> bool:
+    """Words that go with a picture, if they fit in `area`."""
+    look = canvas.look
     turn = canvas.beat(0.0, TURN_SECONDS) if len(look.languages) > 1 else 0
-    text = set_text(look, wording(look, name, number, turn), ((0, 0, look.size[0], rows),), 1)
+    text = set_text(look, wording(look, name, number, turn), (area,), 1)
     if not text.fits:
         return False
     began = canvas.cycle(0.0, text.seconds) if len(text.pages) > 1 else 0.0
@@ -182,11 +203,13 @@ def set_text(
     for form in forms:
         texts = [Text(_pages(look, form, (a[2] - a[0], a[3] - a[1]), title), a) for a in areas]
         legible = [text for text in texts if text.fits and len(text.pages) <= most_pages]
-        # Best is one page that leaves the towers in view; next, several that do.
+        # Best is one page that leaves the towers in view; next, several that do. But a long
+        # sentence cannot be followed a word at a time.
         aside = [text for text in legible if text.area != (0, 0, *look.size)]
+        aside = [t for t in aside if len(t.pages) < 3 or t.area[2] - t.area[0] == look.size[0]]
         single = [text for text in aside if len(text.pages) < 2]
         if legible:
-            return (single or aside or legible)[0]
+            return (single or aside or legible[-1:])[0]
     return texts[-1]
 
 
@@ -201,32 +224,34 @@ def fonts_for(look: Look, text: str, title: bool = False) -> list[Font]:
 
 def _pages(look: Look, text: str, size: Size, title: bool) -> tuple[Page, ...]:
     """In the largest letters that need no more pages, and no more scrolling, than the smallest."""
-    # A margin, where one can be afforded.
-    width, height = size[0] - 2 * (size[0] >= 32), size[1] - 2 * (size[1] > 24)
-
-    def cost(pages: tuple[Page, ...]) -> tuple[bool, int, int]:
-        overflow = sum(max(0, page.mask.width - width) for page in pages)
-        return any(page.mask.height > height for page in pages), overflow, len(pages)
-
-    fonts = fonts_for(look, text, title)
-    if any(_mask(fonts[-1], word).width > width for word in text.split()):
-        width = size[0]
+    (width, height), fonts = size, fonts_for(look, text, title)
+    height -= 2 * (height > 24)
     # Only the last resort, the whole panel, may break a Japanese word.
     breaks = WORDS if size != look.size else PIECES
-    choices = [_paged(font, text, breaks, width, height) for font in fonts]
-    if title and len(choices) > 1 and not any(cost(choices[-2])[:2]):
-        choices.pop()  # a title has time for more pages, and keeps its lower case
-    return min(choices, key=cost)
+
+    def cost(pages: tuple[Page, ...], room: int = width) -> tuple[bool, int, int]:
+        overflow = sum(max(0, page.mask.width - room) for page in pages)
+        return any(page.mask.height > height for page in pages), overflow, len(pages)
+
+    def best(room: int) -> tuple[Page, ...]:
+        choices = [_paged(font, text, breaks, room, height) for font in fonts]
+        if title and len(choices) > 1 and not any(cost(choices[-2])[:2]):
+            choices.pop()  # a title has time for more pages, and keeps its lower case
+        return min(choices, key=partial(cost, room=room))
+
+    # With a margin, unless that costs a page.
+    return min(best(width - 2 * (width >= 32)), best(width), key=cost)
 
 
 def _paged(font: Font, text: str, pieces: str, width: int, height: int) -> tuple[Page, ...]:
     pages: list[Page] = []
     for line in (line for part in text.splitlines() for line in _lines(font, part, pieces, width)):
-        page = Page(_mask(font, line), len(line))
+        # A digit takes longer to read than a letter.
+        page = Page(_mask(font, line), len(line) + min(3, sum(map(str.isdigit, line))))
         if line.isdigit() and page.mask.height < 7 <= height < 11:
             # Small digits are easily taken for letters.
             large = _mask(BuiltIn(), line)
-            page = Page(large, len(line)) if large.width <= width else page
+            page = Page(large, page.letters) if large.width <= width else page
         top = pages[-1].mask.height + 1 + (page.mask.height > 5) if pages else height
         if top + page.mask.height <= height:
             upper = pages.pop()
@@ -241,7 +266,7 @@ def _paged(font: Font, text: str, pieces: str, width: int, height: int) -> tuple
 def _lines(font: Font, text: str, pieces: str, width: int) -> list[str]:
     """A no-break space is broken only if its words cannot share a line."""
     lines: list[str] = []
-    for word in filter(None, re.split(r"[^\S\xa0]", text)):
+    for word in re.findall(r"[\S\xa0]+", text):
         if width < SPELT_OUT_WIDTH:
             lines += [word] if _mask(font, word).width <= width else LETTERS.findall(word)
             continue

@@ -23,7 +23,7 @@ def test_an_illegal_drop_is_refused_visibly_and_the_disc_stays_in_hand():
     rig.press("A", "B", "A", then=0.5)
     waiting = rig.look()
     assert rig.send("PEG B").startswith("ERR")
-    assert rig.look().splitlines()[5][11:21] == "...#####.."
+    assert rig.look().splitlines()[3][11:21] == "...#####.."
     assert board(rig) == ([[4, 3], [1], []], 2, 1)
     rig.wait(3.7)
     assert rig.look() == waiting
@@ -49,7 +49,12 @@ def test_after_a_pause_an_arrow_shows_the_peg_to_press():
     rig = Rig(PEGS)
     rig.press("A", "C", "C")  # the wrong way, so the best move now is disc 1 to B
     rig.wait(6.2)
-    assert [row[14:19] for row in rig.look().splitlines()[3:6]] == ["#.#.#", ".###.", "..#.."]
+    assert [row[11:17] for row in rig.look().splitlines()[:4]] == [
+        "#.....",
+        ".#.#..",
+        "..##..",
+        ".###.#",
+    ]
 
 
 def test_with_the_wrong_disc_in_hand_the_hint_is_to_put_it_back():

@@ -2,13 +2,13 @@ from tests.support.films import in_color, words_said
 from tests.support.rig import Rig, picture
 
 MARKED = picture("""
-    ..........................#####.
-    ................#.........#####.
-    ................#.........#####.
-    ....###.......#.#.#.......#.....
-    ...#####.......###........#.....
+    ...........#..............#####.
+    ............#.#...........#####.
+    .............##...........#####.
+    ....###.....###.#.........#.....
+    ...#####........#.........#.....
     ..#######.......#.........#.....
-    ..........................#.....
+    ................#.........#.....
     .#########......#.........#.....
 """)
 
@@ -16,7 +16,7 @@ MARKED = picture("""
 def test_the_sub_tower_stands_off_and_an_arrow_marks_its_place_beside_the_flag():
     rig = Rig("show.style = 'lesson'")
     rig.send("START")
-    rig.wait(0.3 + 3 + 2)
+    rig.wait(0.3 + 4 + 3)
     assert rig.look() == MARKED
 
 
@@ -25,7 +25,7 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
     running.send("START")
     while running.status["moves"] < 8:
         running.wait(0.1)
-    running.wait(0.3 + 3 + 2)
+    running.wait(0.3 + 4 + 3)
     for line in ("START", "PAUSE", *["STEP"] * 8):
         stepped.send(line)
     stepped.wait(2)
@@ -35,11 +35,18 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
 
 def test_with_a_headline_it_is_told_in_words(monkeypatch):
     text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
-    said = [words for words in words_said(monkeypatch, text, "start 17") if "MOVES" not in words]
-    sub_tower = ["GO HERE", "OUT OF THE WAY", "ONE AT A TIME"]
+    said = [words for words in words_said(monkeypatch, text, "start 20") if "MOVES" not in words]
+    sub_tower = ["GO HERE", "MAKE ROOM FIRST", "ONE AT A TIME"]
     assert said == [
-        *("HERE IS THE TRICK", "FIRST THESE 2", *sub_tower),
+        *("HOW TO SOLVE IT", "NO BIG ON SMALL", "FIRST THESE 2", *sub_tower),
         *("NOW THE BIG ONE", "NOW THESE 2", *sub_tower),
+    ]
+
+
+def test_on_the_strip_each_step_names_its_discs_and_their_place(monkeypatch):
+    assert words_said(monkeypatch, "show.style = 'lesson'\npuzzle.discs = 3", "start 20") == [
+        *("HOW TO SOLVE IT", "TOP 2 IN MIDDLE", "ONE AT A TIME"),
+        *("NOW THE BIG ONE", "TOP 2 TO FLAG"),
     ]
 
 

@@ -1,5 +1,7 @@
 """The five steps: come here, it goes there, the rules, you did it, and again with one more."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,15 +35,39 @@ def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
         .#########................#.....
     """)
     assert seen[-1] == picture("""
+        ....###.........................
+        ...#...#....##..##..###..##..##.
+        ..#.###.#...#.#.#.#.#...#...#...
+        ..#.###.#...##..##..##...#...#..
+        ..#.###.#...#...#.#.#.....#...#.
+        ...#...#....#...#.#.###.##..##..
+        ....###.........................
         ................................
-        ............##..##..###..##..##.
-        ............#.#.#.#.#...#...#...
-        .....#......##..##..##...#...#..
-        ....###.....#...#.#.#.....#...#.
-        ...#####....#...#.#.###.##..##..
-        ..#######.......................
-        .#########......................
     """)
+
+
+@pytest.mark.parametrize(
+    ("text", "script"),
+    [("", "16"), ("show.style = 'lesson'", "start 4"), ("show.attract = 'legend'", "14")],
+)
+def test_the_strip_shows_the_right_way_to_stack_beside_the_wrong(text, script):
+    assert picture("""
+        ................................
+        ..###.........#...#######.#...#.
+        ..###........#....#######..#.#..
+        ........#...#...............#...
+        #######..#.#........###....#.#..
+        #######...#.........###...#...#.
+        ................................
+        ................................
+    """) in arts(text, script)
+
+
+def test_the_scanning_arrow_never_hides_the_flag():
+    seen = arts("play.one_button = true\npuzzle.discs = 3", "start .5 start .5")
+    seen = arts("play.one_button = true\npuzzle.discs = 3", "start .5 start 5")[len(seen) :]
+    assert {art.index("#") for art in seen} == {0, 11, 21}
+    assert {row[26:] for art in seen for row in art.splitlines()[:3]} == {"#####."}
 
 
 @PANELS
@@ -49,7 +75,7 @@ def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
     ("buttons", "how"),
     [
         (PEGS, "EACH PEG HAS A BUTTON"),
-        ("play.one_button = true\n", "PRESS WHEN ▼ IS OVER YOUR PEG"),
+        ("play.one_button = true\n", "WAIT FOR THE ARROW"),
     ],
 )
 def test_where_visitors_can_play_it_says_how(panel, buttons, how, monkeypatch):
@@ -85,8 +111,8 @@ def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
         ........#.#...............#####.
         .........#................#####.
         ........#.#...............#.....
-        .....#.#...#..............#.....
-        .....#........#####.......#.....
+        .....#.#...#..#####.......#.....
+        .....#....................#.....
         .....#....................#.....
         ..#######......###........#.....
     """)
@@ -141,34 +167,33 @@ def test_the_celebration_is_greater_for_a_perfect_game_and_absent_after_help(mon
 
 def test_the_new_disc_is_seen_to_arrive():
     offered = [frame.art for frame in film(TWO, PERFECT) if frame.mode == "attract"]
-    bottoms = {art[-32:].find("#######") for art in offered if art.count("#") < 50}
-    assert bottoms >= {2, 5, 8}
+    bottoms = (re.match(r"\.*#+", art[-32:]) for art in offered if art[:32].endswith("#####."))
+    assert {bottom.end() for bottom in bottoms} >= {2, 6, 9}
 
 
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
     assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
-    assert words_said(monkeypatch, text, "52") == [
-        "PRESS TO WATCH",
-        "3 DISCS TAKE 7 SECONDS",
-        *("8 DISCS", "8 DISCS TAKE 4 MINUTES", "32 DISCS", "32 DISCS TAKE 136 YEARS", "64 DISCS"),
-        "23 MILLION MOVES SINCE 2026",
-        "IT WILL TAKE 585 BILLION YEARS!",
+    assert words_said(monkeypatch, text, "54") == [
+        *("PRESS TO WATCH", "HOW LONG WILL IT TAKE?"),
+        *("3 DISCS TAKE 7 SECS", "20 DISCS TAKE 12 DAYS", "64 DISCS"),
+        "23 MILLION MOVES AND NOT DONE YET!",
+        "64 DISCS TAKE 585 BILLION YEARS!",
     ]
 
 
 def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
-    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "27")
+    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "56")
     # 2^n - 1 moves, at one a second.
-    assert {"4 MINUTES", "18 HOURS", "136 YEARS"} < set(said)
+    assert {"17 MINUTES", "12 DAYS", "34 YEARS", "585 BILLION YEARS!"} < set(said)
 
 
 def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
     frames = film("display.width = 8", "start .25 15")
     assert next(frame for frame in frames if frame.at == 0.25).art == picture("""
-        ........
-        ........
-        ........
+        .....###
+        .....###
+        .....#..
         ........
         ...##...
         ..####..
@@ -185,6 +210,17 @@ def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
         .######.
         ########
     """)
+
+
+def test_on_8x8_a_disc_that_leaves_is_in_view_for_most_of_its_flight():
+    frames = film("display.width = 8\npuzzle.discs = 3", "start .3 .45")
+    assert frames[-1].art.splitlines()[4] != "........"
+
+
+def test_a_disc_no_wider_than_its_pole_stands_out_from_it():
+    image = film(in_color(16, 16) + "show.attract = 'still'", "1")[0].image.convert("L")
+    disc, *poles = (image.getpixel((x, y)) for x, y in ((2, 8), (8, 12), (13, 12)))
+    assert disc > 2 * max(poles) > 0
 
 
 def test_a_slow_show_asks_for_frames_only_as_the_disc_moves():

@@ -44,6 +44,14 @@ def test_every_message_of_a_visit_has_a_form_that_needs_no_scrolling(language, s
         assert set_text(look, wording(look, name, 7), ((0, 0, *size),), 2).fits, name
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_on_the_strip_a_step_of_the_lesson_fits_on_two_pages(language):
+    look = Look((32, 8), languages=(language,))
+    for name in ("to_flag", "to_middle", "to_here"):
+        text = set_text(look, wording(look, name, 3)[:1], ((0, 0, 32, 8),))
+        assert (text.fits, len(text.pages)) == (True, 2), name
+
+
 @pytest.mark.parametrize(
     ("language", "number", "words"),
     [

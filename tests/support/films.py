@@ -65,7 +65,8 @@ def words_said(monkeypatch, text, script):
 
     def noting(look, forms, *args, **more):
         text = set_text(look, forms, *args, **more)
-        forms_of[id(text)] = text, " ".join(forms[0].split())
+        for each in (text, text.after_button) if text.pages else (text,):
+            forms_of[id(each)] = each, " ".join(forms[0].split())
         return text
 
     def drawing(text, *args, **more):
