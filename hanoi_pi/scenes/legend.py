@@ -51,17 +51,17 @@ def _telling(canvas: Canvas, state: State, turn: int) -> Story:
     def said(name: str, number: int) -> str:
         return wording(look, name, round_number(look, number, turn), turn)[0]
 
-    def told(draw: Callable[..., None], area: Area, *lines: str) -> Story:
+    def told(draw: Callable[..., None], area: Area, *lines: str, seconds: float = 0) -> Story:
         text = set_text(look, ("\n".join(lines),), (area, (0, 0, *look.size)))
         # Rounded, so that a number's changing width seldom shifts the story.
-        return [(text.seconds // 1 + 1, partial(draw, text))]
+        return [(seconds or text.seconds // 1 + 1, partial(draw, text))]
 
     def timed(discs: int, time: str) -> Story:
         """The time stands beside the tower, under a headline; else all is said in pages."""
         draw = partial(_draw_tower, canvas, discs)
         if not roomy:
             return told(draw, NOWHERE, said("take", discs), time)
-        return [(WATCH_SECONDS, told(draw, (side[0], sky(canvas)[3], *side[2:]), time)[0][1])]
+        return told(draw, (side[0], sky(canvas)[3], *side[2:]), time, seconds=WATCH_SECONDS)
 
     def grown(small: int, large: int) -> Story:
         return [(GROWING_SECONDS, partial(_draw_growth, canvas, small, large))]
