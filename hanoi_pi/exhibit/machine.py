@@ -90,10 +90,11 @@ def _adopt(state: State, new: NewSettings, now: float) -> Result:
         override=None if new.ends_override else state.override,
         closed_until=new.closed_until,
     )
-    other_goal = isinstance(activity, Play) and options.play.any_peg != old.play.any_peg
-    changed = new.resized or options.puzzle != old.puzzle or other_goal
+    changed = new.resized or options.puzzle != old.puzzle
     if changed and not isinstance(activity, SelfTest):
         return fire(adopted, Trigger.STOP, now)
+    if isinstance(activity, Play) and play.goals(options) != play.goals(old):
+        return play.on_new_goals(adopted, activity, now)
     if isinstance(activity, Show):
         return Result(adopted.doing(show.repaced(activity, old.show, options.show, now)))
     if isinstance(activity, Attract) and activity.demo and options.show != old.show:

@@ -6,7 +6,7 @@ from math import inf
 
 from hanoi_pi.exhibit import announcements, finale, idle, show, tones
 from hanoi_pi.exhibit.commands import Cause, refusal
-from hanoi_pi.exhibit.events import Outcome, Visit
+from hanoi_pi.exhibit.events import Effect, Outcome, Visit
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Play, Result, State
 from hanoi_pi.puzzle import (
@@ -118,10 +118,27 @@ def on_timer(state: State, play: Play, now: float, _: int | None) -> Result:
     if now >= times_out(state.options, play):
         # The visitor left at the last input, not at the time-out.
         return Result(idle.rest(state, now), (_visit(play.game, "abandoned", play.last_input),))
-    hint = way_home(state.options, play.towers).move(1)
-    if (peg := play.lifted_from) is not None and peg != hint.source:
-        hint = Move(play.towers[peg][-1], peg, peg)  # the wrong disc must go back first
-    return Result(state.doing(replace(play, hint=hint)))
+    return Result(state.doing(replace(play, hint=_hint(state.options, play))))
+
+
+def on_new_goals(state: State, play: Play, now: float) -> Result:
+    """The game goes on as if these had always been its goals. A tower on one of them has won."""
+    options = state.options
+    best = way_home(options, options.puzzle.start(play.game.discs)).length
+    game = replace(play.game, best=best)
+    for peg in goals(options):
+        if len(play.towers[peg]) == game.discs:
+            put_back = Glide(Move(1, peg, peg), now, now + DROP_SECONDS, from_hand=True)
+            return _win(state, game, now, peg, play.glide if play.lifted_from is None else put_back)
+    hint = _hint(options, play) if play.hint else None
+    return Result(state.doing(replace(play, game=game, hint=hint)))
+
+
+def _hint(options: Options, play: Play) -> Move:
+    best = way_home(options, play.towers).move(1)
+    if (peg := play.lifted_from) is not None and peg != best.source:
+        return Move(play.towers[peg][-1], peg, peg)  # the wrong disc must go back first
+    return best
 
 
 def _largest_offer(options: Options) -> int:
@@ -146,18 +163,17 @@ def _drop(state: State, play: Play, now: float, move: Move) -> Result:
         play = Play(game, towers, now, move.target, glide=glide)
         praise = tones.PRAISE if is_misplaced(state.options, play) else ()
         return Result(state.doing(play), (*effects, *praise))
-    won = _won(state, game, now, glide)
-    return Result(
-        state.doing(won), (*effects, *announcements.finished(won), _visit(game, "finished", now))
-    )
+    return _win(state, game, now, move.target, glide, *effects)
 
 
-def _won(state: State, game: Game, now: float, glide: Glide) -> Finale:
+def _win(
+    state: State, game: Game, now: float, peg: int, glide: Glide | None, *effects: Effect
+) -> Result:
     offered = game.discs + 1 if game.discs < _largest_offer(state.options) else None
     ends = finale.ends(state, now, game.moves, game.best)
-    return Finale(
-        game.discs, game.moves, now, ends, game.best, offered, glide, peg=glide.move.target
-    )
+    won = Finale(game.discs, game.moves, now, ends, game.best, offered, glide, peg=peg)
+    visit = _visit(game, "finished", now)
+    return Result(state.doing(won), (*effects, *announcements.finished(won), visit))
 
 
 def _visit(game: Game, outcome: Outcome, ended: float) -> Visit:

@@ -37,7 +37,7 @@ options = st.builds(
         grow_to=st.sampled_from([None, 6]),
         title=st.sampled_from(["", "The Tower of Hanoi"]),
     ),
-    st.builds(PlaySettings, one_button=st.booleans()),
+    st.builds(PlaySettings, one_button=st.booleans(), any_peg=st.booleans()),
 )
 looks = st.builds(Look, st.tuples(st.integers(1, 70), st.integers(1, 40)), st.booleans())
 news = st.builds(NewSettings, options, closed_until=st.sampled_from([None, None, 1e9]))

@@ -21,6 +21,7 @@ LIVE = [
     "display.spi_hz = 500000",
     "buttons.start_pin = 16",
     "buzzer.pin = 26",
+    "play.any_peg = true",
     "puzzle.discs = 'many'",
 ]
 
@@ -64,6 +65,43 @@ def test_another_puzzle_or_panel_size_ends_the_visit_and_counts_it(change):
     assert (rig.mode, rig.faults) == ("attract", [])
     assert rig.loop.vitals().visits == {("show", "abandoned"): 1}
     assert len(rig.look().split()[0]) == (64 if "64" in change else 32)
+
+
+def test_a_games_best_count_and_hint_follow_the_new_goals():
+    puzzle = BASE + "puzzle = {discs = 2, rules = 'adjacent'}\n"
+    rig = Rig(puzzle)
+    rig.press(*"ABBCABCBBA")  # the large disc is on B, and the small one on A
+    rig.wait(7)
+    seen = []
+    for any_peg in ("false", "true", "false"):
+        rig.reload(f"{puzzle}play.any_peg = {any_peg}")
+        seen.append((rig.mode, rig.status["total"], rig.loop.state.activity.hint))
+    assert [each[:2] for each in seen] == [("play", "8"), ("play", "4"), ("play", "8")]
+    assert [each[2] for each in seen] == [(2, 1, 2), (1, 0, 1), (2, 1, 2)]
+
+
+@pytest.mark.parametrize("lifts", ["", "B"])
+def test_a_tower_on_a_peg_that_now_wins_has_won(lifts):
+    rig = Rig(BASE + "puzzle.discs = 2\n")
+    rig.press(*"ACABCB", *lifts, then=0.5)
+    assert rig.mode == "play"
+    frames = rig.film()
+    rig.reload(BASE + "puzzle.discs = 2\nplay.any_peg = true")
+    assert (rig.mode, rig.events[-1]) == ("finale", "EVENT FINISH 3")
+    assert (rig.status["towers"], rig.status["held"]) == ([[], [2, 1], []], None)
+    assert rig.loop.vitals().visits == {("game", "finished"): 1}
+    rig.wait(1)
+    assert all(is_lit(view) for _, view in frames)
+
+
+def test_a_peg_that_no_longer_wins_lets_the_game_go_on():
+    rig = Rig(BASE + "puzzle.discs = 2\nplay.any_peg = true")
+    rig.press(*"ACABC")
+    rig.reload(BASE + "puzzle.discs = 2")
+    rig.press("B")
+    assert rig.mode == "play"
+    rig.press(*"BABCAC")
+    assert rig.events[-1] == "EVENT FINISH 6"
 
 
 def test_another_driver_of_the_same_size_shows_the_same_visit():
