@@ -11,7 +11,7 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.source import Loaded
 from hanoi_pi.exhibit.hours import WEEKDAYS
 from hanoi_pi.exhibit.machine import initial
-from hanoi_pi.exhibit.pace import MAX_PACED_DISCS, pace_for
+from hanoi_pi.exhibit.playback import MAX_PACED_DISCS, pace_for
 from hanoi_pi.files import TokenError, read_token
 from hanoi_pi.hardware import display_check
 from hanoi_pi.puzzle import PEG_NAMES

@@ -5,7 +5,7 @@ from math import inf
 
 from hanoi_pi.exhibit import playback
 from hanoi_pi.exhibit.faults import FaultCode
-from hanoi_pi.exhibit.pace import steady
+from hanoi_pi.exhibit.playback import steady
 from hanoi_pi.exhibit.state import Attract, Closed, Finale, Offer, Result, State
 
 DEMO_SLOWDOWN = 2

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from math import inf
 
-from hanoi_pi.exhibit import announcements, finale, idle, show, tones
+from hanoi_pi.exhibit import announcements, finale, idle, show
 from hanoi_pi.exhibit.commands import Cause, refusal
 from hanoi_pi.exhibit.events import Effect, Outcome, Visit
 from hanoi_pi.exhibit.options import Options
@@ -89,7 +89,7 @@ def on_peg(state: State, play: Play, now: float, peg: int | None) -> Result:
         return _drop(state, play, now, Move(play.towers[source][-1], source, peg))
     if not play.towers[peg]:
         return _refuse(state, play, Cause.EMPTY_PEG, f"peg {PEG_NAMES[peg]} has no disc to lift")
-    tone = tones.disc_tone(play.towers[peg][-1], play.game.discs)
+    tone = announcements.disc_tone(play.towers[peg][-1], play.game.discs)
     return Result(state.doing(replace(play, lifted_from=peg)), (tone,))
 
 
@@ -146,7 +146,9 @@ def _largest_offer(options: Options) -> int:
 
 
 def _refuse(state: State, play: Play, cause: Cause, words: str) -> Result:
-    return Result(state.doing(replace(play, refused=True)), tones.REFUSAL, refusal(cause, words))
+    return Result(
+        state.doing(replace(play, refused=True)), announcements.REFUSAL, refusal(cause, words)
+    )
 
 
 def _drop(state: State, play: Play, now: float, move: Move) -> Result:
@@ -161,7 +163,7 @@ def _drop(state: State, play: Play, now: float, move: Move) -> Result:
     effects = announcements.moved(game.moves, move, game.discs)
     if len(towers[move.target]) < game.discs or move.target not in goals(state.options):
         play = Play(game, towers, now, move.target, glide=glide)
-        praise = tones.PRAISE if is_misplaced(state.options, play) else ()
+        praise = announcements.PRAISE if is_misplaced(state.options, play) else ()
         return Result(state.doing(play), (*effects, *praise))
     return _win(state, game, now, move.target, glide, *effects)
 

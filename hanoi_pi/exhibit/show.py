@@ -7,8 +7,7 @@ from hanoi_pi.exhibit import announcements, finale, idle, playback
 from hanoi_pi.exhibit.commands import Cause, refusal
 from hanoi_pi.exhibit.events import Effect, Outcome, Visit
 from hanoi_pi.exhibit.options import Options, ShowSettings
-from hanoi_pi.exhibit.pace import Pace, pace_for
-from hanoi_pi.exhibit.playback import Playback
+from hanoi_pi.exhibit.playback import Pace, Playback, pace_for
 from hanoi_pi.exhibit.state import Finale, Game, Glide, Result, Show, State
 from hanoi_pi.puzzle import Move, Solution
 

@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 from hanoi_pi.exhibit import idle, legend, play, show
 from hanoi_pi.exhibit.faults import Fault, FaultCode
-from hanoi_pi.exhibit.pace import MAX_PACED_DISCS
-from hanoi_pi.exhibit.playback import Playback
+from hanoi_pi.exhibit.playback import MAX_PACED_DISCS, Playback
 from hanoi_pi.exhibit.state import Attract, Finale, Mode, Play, SelfTest, Show, State
 from hanoi_pi.puzzle import Call, Position, digits
 

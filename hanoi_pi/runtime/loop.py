@@ -31,7 +31,7 @@ from hanoi_pi.exhibit.events import (
     WallClock,
 )
 from hanoi_pi.exhibit.machine import next_deadline, step
-from hanoi_pi.exhibit.pace import MAX_PACED_DISCS
+from hanoi_pi.exhibit.playback import MAX_PACED_DISCS
 from hanoi_pi.exhibit.state import Mode, State
 from hanoi_pi.exhibit.status import Schedule, Status, outlook, schedule, status
 from hanoi_pi.runtime.clock import Clock

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from hanoi_pi.exhibit import tones
-from hanoi_pi.exhibit.tones import disc_tone
+from hanoi_pi.exhibit import announcements
+from hanoi_pi.exhibit.announcements import disc_tone
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from tests.support.rig import Rig
 
@@ -53,10 +53,10 @@ def test_silence_is_a_duty_cycle_of_zero_and_never_a_stopped_pwm():
 @pytest.mark.parametrize(
     ("pegs", "tune"),
     [
-        ("AB AB", tones.REFUSAL),
-        ("AC AB CB", tones.PRAISE),
-        ("AB AC BA AB BC", tones.FANFARE),
-        ("AB AC BC", tones.GRAND_FANFARE),
+        ("AB AB", announcements.REFUSAL),
+        ("AC AB CB", announcements.PRAISE),
+        ("AB AC BA AB BC", announcements.FANFARE),
+        ("AB AC BC", announcements.GRAND_FANFARE),
     ],
     ids=["refusal", "the tower on the wrong peg", "a win", "a perfect win"],
 )
