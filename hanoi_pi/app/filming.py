@@ -16,8 +16,8 @@ from hanoi_pi.exhibit.options import PlaySettings
 from hanoi_pi.exhibit.state import Mode
 from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.puzzle import PEG_NAMES
-from hanoi_pi.puzzle.errors import brief
 from hanoi_pi.puzzle.numerals import FULL_WIDTH
+from hanoi_pi.puzzle.rules import brief
 
 TAP_SECONDS = 0.5  # the wait after a tap that no number follows
 _SLACK = 1e-6  # sums of seconds are not exact

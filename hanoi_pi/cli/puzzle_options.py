@@ -12,9 +12,8 @@ import click
 
 from hanoi_pi.cli.errors import BadInput
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, PuzzleError, Rules, solve, tower
-from hanoi_pi.puzzle.errors import brief, check_range
 from hanoi_pi.puzzle.numerals import FULL_WIDTH
-from hanoi_pi.puzzle.rules import count_discs, legal_position, peg_index
+from hanoi_pi.puzzle.rules import brief, check_range, count_discs, legal_position, peg_index
 
 DEFAULT_DISCS = 4
 ABOUT_N = "N is 1 to 10000, or - to read it from standard input. It defaults to 4."

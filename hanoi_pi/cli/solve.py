@@ -17,9 +17,9 @@ from hanoi_pi.cli.puzzle_options import (
     whole_number,
 )
 from hanoi_pi.puzzle import PuzzleError, Solution, digits
-from hanoi_pi.puzzle.errors import brief
 from hanoi_pi.puzzle.formats import FORMATS, LANGUAGES, Excerpt, chunks, paced, position_line
 from hanoi_pi.puzzle.numerals import FULL_WIDTH, duration
+from hanoi_pi.puzzle.rules import brief
 
 _NUMBER = parsed_by(whole_number)
 _LONGEST_DELAY = 3600

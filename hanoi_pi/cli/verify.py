@@ -14,9 +14,9 @@ from hanoi_pi.cli.piping import write_out
 from hanoi_pi.cli.puzzle_options import ABOUT_N, PuzzleCommand, puzzle_options
 from hanoi_pi.files import FileError, encoding_of
 from hanoi_pi.puzzle import Solution, digits
-from hanoi_pi.puzzle.errors import brief
 from hanoi_pi.puzzle.marking import Line, Marks, Unclear, mark, shown
 from hanoi_pi.puzzle.move_lists import COLOR_CODE, words_of
+from hanoi_pi.puzzle.rules import brief
 
 _BLOCK_BYTES = 1 << 16
 _LONGEST_LINE = 200_000

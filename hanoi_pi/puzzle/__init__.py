@@ -9,10 +9,19 @@ Move(disc=64, source=0, target=2)
 The names below are the library; the modules that hold them are internal.
 """
 
-from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError
 from hanoi_pi.puzzle.formats import draw, render
 from hanoi_pi.puzzle.numerals import digits
-from hanoi_pi.puzzle.rules import MAX_DISCS, PEG_NAMES, Move, Position, Rules, apply_move, tower
+from hanoi_pi.puzzle.rules import (
+    MAX_DISCS,
+    PEG_NAMES,
+    IllegalMove,
+    Move,
+    Position,
+    PuzzleError,
+    Rules,
+    apply_move,
+    tower,
+)
 from hanoi_pi.puzzle.solution import Call, Solution, solve, textbook_moves
 from hanoi_pi.puzzle.stepper import Event, Stepper
 

@@ -6,9 +6,17 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.errors import PuzzleError, brief, check_range
 from hanoi_pi.puzzle.numerals import digits
-from hanoi_pi.puzzle.rules import PEG_NAMES, Move, Stacks, count_discs, legal_position
+from hanoi_pi.puzzle.rules import (
+    PEG_NAMES,
+    Move,
+    PuzzleError,
+    Stacks,
+    brief,
+    check_range,
+    count_discs,
+    legal_position,
+)
 from hanoi_pi.puzzle.solution import Solution, steps_of
 from hanoi_pi.puzzle.transfers import Step, Transfer, descend, expand, length_of, walk
 

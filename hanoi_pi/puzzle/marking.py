@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError, brief
 from hanoi_pi.puzzle.formats import position_line
 from hanoi_pi.puzzle.move_lists import (
     COUNTER,
@@ -16,7 +15,15 @@ from hanoi_pi.puzzle.move_lists import (
     read_position,
     read_row,
 )
-from hanoi_pi.puzzle.rules import MAX_DISCS, PEG_NAMES, Position, apply_move
+from hanoi_pi.puzzle.rules import (
+    MAX_DISCS,
+    PEG_NAMES,
+    IllegalMove,
+    Position,
+    PuzzleError,
+    apply_move,
+    brief,
+)
 from hanoi_pi.puzzle.solution import Solution
 
 MOST_QUOTED = 10

@@ -1,10 +1,10 @@
-"""Pegs, discs, where they stand, and the rules by which they move."""
+"""Pegs, discs, where they stand, the rules by which they move, and what breaks those."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from hanoi_pi.puzzle.errors import IllegalMove, PuzzleError, brief, check_range
+from hanoi_pi.puzzle.numerals import digits
 
 MAX_DISCS = 10_000
 PEG_NAMES = "ABCDEFGH"
@@ -14,6 +14,30 @@ Position = tuple[tuple[int, ...], ...]
 
 Stacks = Sequence[Sequence[int]]
 """A position as a caller may give it: lists will do."""
+
+
+class PuzzleError(ValueError):
+    """A puzzle, position or move number that makes no sense. The message is one line."""
+
+
+class IllegalMove(PuzzleError):
+    """A move that the rules forbid. The message names the broken rule."""
+
+
+def brief(value: object) -> str:
+    """`value` as it should appear in a one-line message."""
+    if isinstance(value, list | tuple | dict):
+        return f"a {type(value).__name__}"
+    text = digits(value) if type(value) is int else repr(value)
+    return text if len(text) <= 40 else f"{text[:18]}...{text[-18:]}"
+
+
+def check_range(value: object, low: int, high: int | None, what: str) -> int:
+    """`value`, if it is a whole number from `low` to `high`."""
+    if type(value) is int and low <= value and (high is None or value <= high):
+        return value
+    bounds = f"{low} up" if high is None else f"{low} to {brief(high)}"
+    raise PuzzleError(f"{what} must be a whole number from {bounds}, not {brief(value)}.")
 
 
 def tower(discs: int, peg: int | str = 0, pegs: int = 3) -> Position:

@@ -7,8 +7,7 @@ A set of positions is an integer with one bit for each, so one shift moves a dis
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hanoi_pi.puzzle.errors import PuzzleError
-from hanoi_pi.puzzle.rules import Move
+from hanoi_pi.puzzle.rules import Move, PuzzleError
 
 MAX_POSITIONS = 2**20
 

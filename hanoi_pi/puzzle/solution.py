@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from hanoi_pi.puzzle import search, three_pegs
-from hanoi_pi.puzzle.errors import PuzzleError, brief, check_range
 from hanoi_pi.puzzle.rules import (
     PEG_NAMES,
     Move,
     Position,
+    PuzzleError,
     Rules,
     Stacks,
+    brief,
+    check_range,
     count_discs,
     legal_position,
     places_of,

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from hanoi_pi.puzzle.errors import IllegalMove
 from hanoi_pi.puzzle.rules import (
+    IllegalMove,
     Move,
     Rules,
     Stacks,
