@@ -16,12 +16,12 @@ from hanoi_pi.config.staff import (
     LOOK_KEYS,
     STAFF_KEYS,
     Change,
+    Store,
     plain,
     read_changes,
     staff_values,
     with_changes,
 )
-from hanoi_pi.config.store import Store
 from hanoi_pi.exhibit.faults import Fault
 from hanoi_pi.scenes.look import Look
 

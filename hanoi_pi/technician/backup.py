@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hanoi_pi import __version__
 from hanoi_pi.config.places import SETTINGS_NAME, STATS_NAME
 from hanoi_pi.config.reading import parse_settings, read_bytes
-from hanoi_pi.config.store import STORE_NAME, check_store
+from hanoi_pi.config.staff import STORE_NAME, check_store
 from hanoi_pi.files import FileError, read_file, read_token
 from hanoi_pi.statistics.database import is_missing, snapshot
 from hanoi_pi.statistics.reading import check_file

@@ -14,7 +14,7 @@ from hanoi_pi.config.places import SERVICE_STATE, SETTINGS_NAME, STATS_NAME
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import examine, parse_settings
 from hanoi_pi.config.source import in_force
-from hanoi_pi.config.store import STORE_NAME
+from hanoi_pi.config.staff import STORE_NAME
 from hanoi_pi.files import replace_file
 from hanoi_pi.statistics.database import StatisticsError
 from hanoi_pi.technician.backup import PARTS, BackupError, check_part

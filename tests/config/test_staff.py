@@ -4,11 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hanoi_pi.config import store
+from hanoi_pi.config import staff
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.source import SettingsSource, in_force
-from hanoi_pi.config.staff import staff_choices, staff_values
-from hanoi_pi.config.store import Store, Stored
+from hanoi_pi.config.staff import Store, Stored, staff_choices, staff_values
 from hanoi_pi.files import Mount
 from tests.support.processes import eventually
 
@@ -34,7 +33,7 @@ class Museum:
 
 @pytest.fixture(autouse=True)
 def a_lasting_disk(monkeypatch):
-    monkeypatch.setattr(store, "mount_of", lambda _: Mount("ext4", read_only=False))
+    monkeypatch.setattr(staff, "mount_of", lambda _: Mount("ext4", read_only=False))
 
 
 @pytest.fixture
@@ -209,13 +208,13 @@ def test_a_change_that_cannot_be_written_applies_and_says_so(museum, monkeypatch
 
 
 def test_an_overlay_is_told(museum, monkeypatch):
-    monkeypatch.setattr(store, "mount_of", lambda _: Mount("overlay", read_only=False))
+    monkeypatch.setattr(staff, "mount_of", lambda _: Mount("overlay", read_only=False))
     assert museum.set("puzzle.discs", "5").notes == ("overlay",)
 
 
 def test_a_flood_is_written_once_a_minute_and_its_end_is_not_lost(tmp_path, monkeypatch):
-    writes, clock, replace_file = [], [0], store.replace_file
-    monkeypatch.setattr(store, "replace_file", lambda *how: writes.append(replace_file(*how)))
+    writes, clock, replace_file = [], [0], staff.replace_file
+    monkeypatch.setattr(staff, "replace_file", lambda *how: writes.append(replace_file(*how)))
     flooded = Store(tmp_path, now=lambda: clock[0])
     for clock[0] in range(3600):
         notes = flooded.save(Stored({"puzzle.discs": clock[0]}))
@@ -225,7 +224,7 @@ def test_a_flood_is_written_once_a_minute_and_its_end_is_not_lost(tmp_path, monk
 
 
 def test_a_delayed_change_is_written_with_no_further_call(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "SECONDS_A_WRITE", 0.001)
+    monkeypatch.setattr(staff, "SECONDS_A_WRITE", 0.001)
     flooded = Store(tmp_path, now=lambda: 0)
     for discs in range(40):
         flooded.save(Stored({"puzzle.discs": discs}))

@@ -14,7 +14,7 @@ from hanoi_pi.config import times
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import parse_settings, samples
 from hanoi_pi.config.source import SettingsSource
-from hanoi_pi.config.store import STORE_NAME
+from hanoi_pi.config.staff import STORE_NAME
 from hanoi_pi.config.summary import staff_summary, summarise
 from hanoi_pi.control.lines import LineSplitter
 from hanoi_pi.exhibit.commands import CommandError, parse_command
