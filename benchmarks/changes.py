@@ -17,7 +17,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from hanoi_pi.control.client import ask
+from hanoi_pi.control.local_socket import ask
 
 ROUNDS = 20
 HEADER_BYTES, PUSH = 10, 0x01

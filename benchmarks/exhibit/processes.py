@@ -16,7 +16,7 @@ from random import Random
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
-from hanoi_pi.control.client import NotRunning, ask
+from hanoi_pi.control.local_socket import NotRunning, ask
 from hanoi_pi.exhibit.playback import REST_SHARE
 
 BASELINE = None

@@ -30,7 +30,7 @@ def ctl(config: Path | None, command: tuple[str, ...]) -> None:
     hanoi-pi ctl SET show.language en, ja
     """
     require_posix("ctl")
-    from hanoi_pi.control.client import TOO_MANY, NotRunning, ask
+    from hanoi_pi.control.local_socket import TOO_MANY, NotRunning, ask
 
     line, mistakes = _line(command), None
     try:

@@ -1,13 +1,13 @@
-"""Control commands on a local socket that only the service's user and group may open."""
+"""Both ends of the control socket, which only the service's user and group may open."""
 
 import errno
 import os
 import socket
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hanoi_pi.control.client import TOO_MANY
 from hanoi_pi.control.lines import LineSplitter, reply_to
 from hanoi_pi.control.remote import Remote
 from hanoi_pi.hardware.interfaces import Device, DeviceError
@@ -15,6 +15,9 @@ from hanoi_pi.hardware.interfaces import Device, DeviceError
 MOST_CONNECTIONS = 32
 MODE = 0o660
 CHECK_SECONDS = 1.0
+
+ANSWER_SECONDS = 8.0
+TOO_MANY = "ERR too many connections"
 
 
 def _listen(path: Path) -> tuple[socket.socket, os.stat_result]:
@@ -104,3 +107,40 @@ class ControlSocket(Device):
                 for line in splitter.feed(data or b"\n"):
                     connection.sendall(reply_to(self._remote, line, "socket").encode() + b"\n")
         self._connections.discard(connection)
+
+
+class NotRunning(Exception):
+    pass
+
+
+def ask(candidates: Sequence[Path], line: str) -> str:
+    """Tries each socket in turn. Raises PermissionError if the only one alive is forbidden."""
+    refusal: Exception = NotRunning(f"no exhibit listens at {' or '.join(map(str, candidates))}")
+    for path in candidates:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(ANSWER_SECONDS)
+            try:
+                connection.connect(str(path))
+            except PermissionError as error:
+                refusal = PermissionError(error.errno, error.strerror, str(path))
+            except BlockingIOError:
+                return TOO_MANY
+            except OSError:
+                continue
+            else:
+                return _exchange(connection, line)
+    raise refusal
+
+
+def _exchange(connection: socket.socket, line: str) -> str:
+    # An exhibit that turns us away has left its reason to be read.
+    with suppress(ConnectionError):
+        connection.sendall(line.encode(errors="replace") + b"\n")
+    try:
+        with connection.makefile("rb") as replies:
+            reply = replies.readline()
+    except ConnectionError:
+        reply = b""
+    if not reply:
+        raise NotRunning("the exhibit closed the connection without an answer")
+    return reply.decode(errors="replace").rstrip("\r\n")

@@ -5,8 +5,7 @@ from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 from hanoi_pi.control import local_socket
-from hanoi_pi.control.client import TOO_MANY, ask
-from hanoi_pi.control.local_socket import MOST_CONNECTIONS, ControlSocket
+from hanoi_pi.control.local_socket import MOST_CONNECTIONS, TOO_MANY, ControlSocket, ask
 from hanoi_pi.control.serial_line import ControlSerial
 from hanoi_pi.hardware.serial_link import open_port
 from tests.support.processes import eventually, posix_only

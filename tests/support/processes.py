@@ -13,7 +13,7 @@ from textwrap import dedent
 
 import pytest
 
-from hanoi_pi.control.client import ask
+from hanoi_pi.control.local_socket import ask
 from hanoi_pi.emulator.panels import Panel
 from tests.support.rig import art, settings_from
 

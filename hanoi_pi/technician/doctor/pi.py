@@ -14,7 +14,7 @@ from typing import Any
 from hanoi_pi.config.places import socket_candidates
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.control.client import NotRunning, ask
+from hanoi_pi.control.local_socket import NotRunning, ask
 from hanoi_pi.hardware.pinout import board_model
 from hanoi_pi.technician.system import BUSY_STATES, DEVICE_GROUPS, SERVICE_USER
 
