@@ -6,9 +6,8 @@ from functools import partial
 from hanoi_pi.config import places
 from hanoi_pi.config.settings import Address
 from hanoi_pi.control.local_socket import ControlSocket
-from hanoi_pi.control.remote import Remote
+from hanoi_pi.control.remote import Remote, Workbench
 from hanoi_pi.control.serial_line import ControlSerial
-from hanoi_pi.emulator.workbench import Workbench
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.files import TokenError
 from hanoi_pi.hardware.interfaces import Device, DeviceError

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import lru_cache
 from typing import Any
 
-from hanoi_pi.emulator.workbench import Readings, Workbench
+from hanoi_pi.control.remote import Readings, Workbench
 from hanoi_pi.exhibit.status import Status
 from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.scenes.view import View

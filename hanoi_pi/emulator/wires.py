@@ -8,11 +8,11 @@ from time import monotonic
 from typing import Any
 
 from hanoi_pi.config.settings import Settings
+from hanoi_pi.control.remote import Readings
 from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.mock_pins import MockButtons
 from hanoi_pi.emulator.models import Cable, Chips, PlainDriver
 from hanoi_pi.emulator.panels import Panel
-from hanoi_pi.emulator.workbench import Readings
 from hanoi_pi.hardware.driver import Driver
 from hanoi_pi.hardware.interfaces import ButtonSet, EdgeListener, Wires
 from hanoi_pi.scenes.view import View

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.control.remote import Remote
-from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.control.remote import Remote, Workbench
 from hanoi_pi.scenes.view import View
 
 

@@ -9,8 +9,7 @@ from datetime import datetime, tzinfo
 from hanoi_pi import __version__
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.staff import staff_choices, staff_values
-from hanoi_pi.control.remote import Entry, Setup, Vitals
-from hanoi_pi.emulator.workbench import Readings
+from hanoi_pi.control.remote import Entry, Readings, Setup, Vitals
 from hanoi_pi.exhibit.commands import Cause
 from hanoi_pi.exhibit.status import Schedule
 from hanoi_pi.exhibit.transitions import accepts

@@ -11,8 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from hanoi_pi.config.settings import Address, Settings
-from hanoi_pi.control.remote import Remote
-from hanoi_pi.emulator.workbench import Workbench
+from hanoi_pi.control.remote import Remote, Workbench
 from hanoi_pi.scenes.view import View
 from hanoi_pi.web.api import Api
 from hanoi_pi.web.backend import Backend
