@@ -12,7 +12,7 @@ from PIL import Image
 from hanoi_pi.app.virtual import VirtualExhibit
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.source import SettingsSource
-from hanoi_pi.emulator.clock import VirtualClock
+from hanoi_pi.hardware.clock import VirtualClock
 
 __all__ = ["Rig", "SettingsError"]
 

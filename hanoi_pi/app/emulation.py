@@ -19,10 +19,10 @@ from hanoi_pi.control.remote import Setup
 from hanoi_pi.emulator.terminal import TerminalView
 from hanoi_pi.exhibit.commands import Cause, Command, Reply, Verb, refusal
 from hanoi_pi.files import TokenError, read_token
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.hardware.drivers import at_address
 from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.runtime.clock import Clock
 
 USUAL_ADDRESS = Address("127.0.0.1", 8080)
 ANY_FREE_PORT = Address("127.0.0.1", 0)

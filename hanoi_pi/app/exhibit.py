@@ -19,8 +19,8 @@ from hanoi_pi.exhibit.events import Health
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.machine import initial
 from hanoi_pi.exhibit.state import Mode
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.hardware.interfaces import Wires
-from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.loop import Inbox, Loop, Parts, Request
 from hanoi_pi.runtime.outputs import Outputs

@@ -9,8 +9,8 @@ from hanoi_pi.config.times import parse_moment
 from hanoi_pi.control.remote import Setup
 from hanoi_pi.exhibit.commands import Cause, Command, Reply, Verb, refusal
 from hanoi_pi.exhibit.events import NewSettings
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.hardware.settings import DisplaySettings
-from hanoi_pi.runtime.clock import Clock
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from hanoi_pi.app.process import Signals, settle_memory
 from hanoi_pi.config import places
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.source import SettingsSource
+from hanoi_pi.hardware.clock import SystemClock
 from hanoi_pi.hardware.display import darken
 from hanoi_pi.hardware.pins import Buzzer, Lamp
 from hanoi_pi.hardware.real_wires import RealWires
-from hanoi_pi.runtime.clock import SystemClock
 from hanoi_pi.runtime.reporter import Notifier
 
 

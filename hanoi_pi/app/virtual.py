@@ -8,9 +8,8 @@ from hanoi_pi.config.look import look_for
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.config.source import Loaded, SettingsSource
 from hanoi_pi.control.remote import Setup
-from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
-from hanoi_pi.runtime.clock import SystemClock
+from hanoi_pi.hardware.clock import SystemClock, VirtualClock
 
 
 class EmulatedExhibit(Exhibit):

@@ -10,11 +10,11 @@ from hanoi_pi.exhibit import button_filter
 from hanoi_pi.exhibit.button_filter import Contact, Limits
 from hanoi_pi.exhibit.events import Event, Health, Noise, Press, Tick
 from hanoi_pi.exhibit.faults import Fault, FaultCode
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.hardware.interfaces import ButtonSet, EdgeListener, Wires
 from hanoi_pi.hardware.pin_settings import START_BUTTON, ButtonSettings
 from hanoi_pi.hardware.pins import Buttons
 from hanoi_pi.puzzle import PEG_NAMES
-from hanoi_pi.runtime.clock import Clock
 from hanoi_pi.runtime.supervisor import Supervised
 
 # How long an edge that the pin's level betrays may take to arrive, before it counts as lost.

@@ -11,9 +11,9 @@ from hanoi_pi.exhibit.commands import Cause, Reply
 from hanoi_pi.exhibit.events import Noise, Press
 from hanoi_pi.exhibit.faults import Fault
 from hanoi_pi.exhibit.state import Mode, Play, State
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.hardware.pin_settings import START_BUTTON
 from hanoi_pi.puzzle import PEG_NAMES
-from hanoi_pi.runtime.clock import Clock
 
 LENGTH = 50
 WHY_IGNORED = {

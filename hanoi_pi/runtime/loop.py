@@ -34,7 +34,7 @@ from hanoi_pi.exhibit.machine import next_deadline, step
 from hanoi_pi.exhibit.playback import MAX_PACED_DISCS
 from hanoi_pi.exhibit.state import Mode, State
 from hanoi_pi.exhibit.status import Schedule, Status, outlook, schedule, status
-from hanoi_pi.runtime.clock import Clock
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
 from hanoi_pi.runtime.journal import Journal
 from hanoi_pi.runtime.outputs import Outputs

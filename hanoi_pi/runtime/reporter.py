@@ -11,7 +11,7 @@ from math import inf
 from hanoi_pi.exhibit.events import Visit
 from hanoi_pi.exhibit.faults import Fault, FaultCode
 from hanoi_pi.exhibit.state import State
-from hanoi_pi.runtime.clock import Clock
+from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.statistics.recorder import Recorder
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from hanoi_pi.emulator.clock import A_MONDAY_NOON
+from hanoi_pi.hardware.clock import A_MONDAY_NOON
 from tests.support.rig import Rig
 
 HOUR = 3600

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hanoi_pi.hardware import real_wires, wall_clock
+from hanoi_pi.hardware import clock, real_wires
 from hanoi_pi.hardware.interfaces import DeviceError
 from hanoi_pi.hardware.real_wires import RealWires
 
@@ -78,11 +78,11 @@ def test_a_header_out_of_reach_gets_its_own_remedy(labels, cause, remedy, chips)
 def test_the_clock_is_trusted_after_a_sync_or_with_a_battery(
     synchronised, rtc_error, trusted, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(wall_clock, "TIMESYNC_MARK", tmp_path / "mark")
-    monkeypatch.setattr(wall_clock, "RTC_SECONDS", tmp_path / "rtc")
-    monkeypatch.setattr(wall_clock, "_kernel_is_synchronised", lambda: False)
+    monkeypatch.setattr(clock, "TIMESYNC_MARK", tmp_path / "mark")
+    monkeypatch.setattr(clock, "RTC_SECONDS", tmp_path / "rtc")
+    monkeypatch.setattr(clock, "_kernel_is_synchronised", lambda: False)
     if synchronised:
         (tmp_path / "mark").touch()
     if rtc_error is not None:
         (tmp_path / "rtc").write_text(f"{int(time.time()) + rtc_error}\n")
-    assert wall_clock.clock_is_trusted() == trusted
+    assert clock.clock_is_trusted() == trusted

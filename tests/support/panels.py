@@ -5,8 +5,8 @@ from random import Random
 from PIL import Image
 
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
+from hanoi_pi.hardware.clock import VirtualClock
 from hanoi_pi.hardware.display import Display
 
 UNLIMITED = {"max_current_ma": 1_000_000, "gamma": 1.0}

@@ -9,8 +9,8 @@ import pytest
 
 from hanoi_pi.config.reading import load_settings
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.emulator.clock import VirtualClock
 from hanoi_pi.emulator.wires import EmulatedWires
+from hanoi_pi.hardware.clock import VirtualClock
 from hanoi_pi.hardware.display import Display
 from hanoi_pi.hardware.mapping import led_order
 from hanoi_pi.hardware.settings import DisplaySettings, PanelSettings

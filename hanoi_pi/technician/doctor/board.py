@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hanoi_pi.config.places import SERVICE_STATE, STATS_NAME
 from hanoi_pi.files import mount_of
-from hanoi_pi.hardware.wall_clock import CLOCK_REMEDY, clock_source
+from hanoi_pi.hardware.clock import CLOCK_REMEDY, clock_source
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi
 from hanoi_pi.technician.system import OVERLAY_REMEDY
