@@ -9,8 +9,8 @@ from hanoi_pi.config.settings import Settings
 from hanoi_pi.exhibit import play
 from hanoi_pi.hardware import display_check
 from hanoi_pi.hardware.display_check import PANEL_SIZE
-from hanoi_pi.hardware.driver import Conflict
 from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.hardware.interfaces import Conflict
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 from hanoi_pi.puzzle import PEG_NAMES, Rules
 from hanoi_pi.scenes.look import Look

@@ -17,8 +17,7 @@ from hanoi_pi.control.remote import Readings
 from hanoi_pi.emulator.models import Cable, Chips, PlainDriver
 from hanoi_pi.emulator.panels import Panel
 from hanoi_pi.hardware.clock import VirtualClock
-from hanoi_pi.hardware.driver import Driver
-from hanoi_pi.hardware.interfaces import ButtonSet, EdgeListener, Wires
+from hanoi_pi.hardware.interfaces import ButtonSet, Driver, EdgeListener, Wires
 from hanoi_pi.hardware.pin_settings import ButtonSettings
 from hanoi_pi.scenes.view import View
 

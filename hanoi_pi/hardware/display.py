@@ -8,9 +8,8 @@ from time import monotonic
 
 from PIL.Image import Image
 
-from hanoi_pi.hardware.driver import Driver
 from hanoi_pi.hardware.drivers import driver_for
-from hanoi_pi.hardware.interfaces import Buses, DeviceError
+from hanoi_pi.hardware.interfaces import Buses, DeviceError, Driver
 from hanoi_pi.hardware.light import Light
 from hanoi_pi.hardware.settings import DisplaySettings
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.interfaces import Driver
 from hanoi_pi.hardware.mapping import chain
 
 # The input and output legs of the 74AHCT125's first three buffers.

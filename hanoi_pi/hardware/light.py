@@ -7,7 +7,7 @@ from operator import add, mul
 
 from PIL import Image, ImageChops
 
-from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.interfaces import Driver
 from hanoi_pi.hardware.mapping import bit_gatherer, gatherer, led_order
 
 # The limit is a ceiling on brightness, which comes down in steps. At the last, all is dark.

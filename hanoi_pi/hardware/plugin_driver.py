@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from PIL import Image
 
-from hanoi_pi.hardware.driver import Driver, Needs
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import Buses, DeviceError
+from hanoi_pi.hardware.interfaces import Buses, DeviceError, Driver, Needs
 
 if TYPE_CHECKING:
     from hanoi_pi.hardware.settings import DisplaySettings

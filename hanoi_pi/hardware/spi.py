@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
-from hanoi_pi.hardware.driver import Conflict, Driver, Needs
-from hanoi_pi.hardware.interfaces import ON_A_LAPTOP, Buses, DeviceError
+from hanoi_pi.hardware.interfaces import ON_A_LAPTOP, Buses, Conflict, DeviceError, Driver, Needs
 from hanoi_pi.hardware.pinout import spi_pins
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.hardware.driver import Driver
 from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.hookup import Hookup
+from hanoi_pi.hardware.interfaces import Driver
 from hanoi_pi.hardware.mapping import chain, led_order
 from hanoi_pi.hardware.pin_settings import START_BUTTON, ButtonSettings
 from hanoi_pi.hardware.pinout import (

@@ -6,7 +6,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
-from hanoi_pi.hardware.driver import Driver
+from hanoi_pi.hardware.interfaces import Driver
 
 if TYPE_CHECKING:
     from hanoi_pi.hardware.settings import DisplaySettings

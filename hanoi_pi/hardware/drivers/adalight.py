@@ -6,9 +6,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from hanoi_pi.hardware import serial_link
-from hanoi_pi.hardware.driver import Conflict, Driver
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import Buses, DeviceError
+from hanoi_pi.hardware.interfaces import Buses, Conflict, DeviceError, Driver
 from hanoi_pi.hardware.pinout import HEADER_UARTS, UART_PINS
 
 HEADER_BYTES = 6

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from hanoi_pi.hardware.driver import Conflict, Driver, Needs
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import Buses, DeviceError
+from hanoi_pi.hardware.interfaces import Buses, Conflict, DeviceError, Driver, Needs
 
 PORT = 4048
 HEADER = struct.Struct(">BBBBIH")  # flags, sequence, type, destination, offset, length

@@ -5,9 +5,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from hanoi_pi.hardware.driver import Conflict, Driver, Needs
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import INSTALL, Buses, DeviceError
+from hanoi_pi.hardware.interfaces import INSTALL, Buses, Conflict, DeviceError, Driver, Needs
 from hanoi_pi.hardware.mapping import chain
 from hanoi_pi.hardware.pinout import is_pi5
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from hanoi_pi.hardware.driver import Conflict
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import Buses
+from hanoi_pi.hardware.interfaces import Buses, Conflict
 from hanoi_pi.hardware.spi import SpiDriver
 
 DECODE, INTENSITY, SCAN_LIMIT, SHUTDOWN, TEST = 0x9, 0xA, 0xB, 0xC, 0xF

@@ -5,9 +5,8 @@ from typing import Any
 
 from PIL import Image
 
-from hanoi_pi.hardware.driver import Driver, Needs
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import INSTALL, Buses, DeviceError
+from hanoi_pi.hardware.interfaces import INSTALL, Buses, DeviceError, Driver, Needs
 from hanoi_pi.hardware.pinout import is_pi5
 from hanoi_pi.hardware.spi import no_exit_hook
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hanoi_pi.hardware.driver import Needs
 from hanoi_pi.hardware.hookup import Hookup
-from hanoi_pi.hardware.interfaces import DEFAULT_SPIDEV_BUFFER_BYTES, Buses, DeviceError
+from hanoi_pi.hardware.interfaces import DEFAULT_SPIDEV_BUFFER_BYTES, Buses, DeviceError, Needs
 from hanoi_pi.hardware.pinout import spi_has_dma
 from hanoi_pi.hardware.spi import SpiDriver
 

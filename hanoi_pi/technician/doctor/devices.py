@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from hanoi_pi.hardware import probe
-from hanoi_pi.hardware.driver import Needs
 from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.hardware.interfaces import Needs
 from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
 from hanoi_pi.technician.doctor.pi import Pi, holders
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.interfaces import Needs
 from hanoi_pi.technician.installer.machine import Machine
 from hanoi_pi.technician.installer.plan import Step, edit_steps, read
 

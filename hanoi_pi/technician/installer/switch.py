@@ -13,8 +13,8 @@ from pathlib import Path
 from hanoi_pi.config.problems import SettingsError
 from hanoi_pi.config.reading import parse_settings, read_bytes
 from hanoi_pi.config.settings import Settings
-from hanoi_pi.hardware.driver import Driver, Needs
 from hanoi_pi.hardware.drivers import driver_for
+from hanoi_pi.hardware.interfaces import Driver, Needs
 from hanoi_pi.hardware.pinout import board_model
 from hanoi_pi.technician.installer import release as releases
 from hanoi_pi.technician.installer.firmware import firmware_steps

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from hanoi_pi.config.places import SERVICE_STATE
-from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.interfaces import Needs
 from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
     COMMAND,

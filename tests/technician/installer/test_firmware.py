@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hanoi_pi.hardware.driver import Needs
+from hanoi_pi.hardware.interfaces import Needs
 from hanoi_pi.technician.installer.firmware import BEGIN, BootFiles, arranged
 
 SPI = Needs(spi=(0, 0))
