@@ -1,7 +1,7 @@
 """Finds what would keep the exhibit from working, and says what to do about it."""
 
 from hanoi_pi.config.source import Loaded
-from hanoi_pi.technician.doctor import board, buttons, devices, service
+from hanoi_pi.technician.doctor import board, devices, service
 from hanoi_pi.technician.doctor.findings import Finding
 from hanoi_pi.technician.doctor.pi import Pi, ask_status, service_account
 from hanoi_pi.technician.system import unit_properties
@@ -16,9 +16,9 @@ CHECKS = (
     (board.check_recovery, False),
     (devices.check_spi, False),
     (devices.check_driver, False),
-    (buttons.check_pins, False),
-    (buttons.check_keys, True),
-    (buttons.check_reported, True),
+    (devices.check_pins, False),
+    (devices.check_keys, True),
+    (devices.check_reported, True),
     (devices.check_serial_ports, True),
     (service.check_named_files, True),
     (service.check_unit, True),
