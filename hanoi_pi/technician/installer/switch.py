@@ -17,7 +17,6 @@ from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.interfaces import Driver, Needs
 from hanoi_pi.hardware.pinout import board_model
 from hanoi_pi.technician.installer import release as releases
-from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
     COMMAND,
     CURRENT,
@@ -31,7 +30,12 @@ from hanoi_pi.technician.installer.machine import (
     InstallError,
     Machine,
 )
-from hanoi_pi.technician.installer.needs import drop_in, modules_for, writable_folders
+from hanoi_pi.technician.installer.needs import (
+    drop_in,
+    firmware_steps,
+    modules_for,
+    writable_folders,
+)
 from hanoi_pi.technician.installer.plan import (
     Plan,
     Step,

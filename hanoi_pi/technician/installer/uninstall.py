@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hanoi_pi.config.places import SERVICE_STATE
 from hanoi_pi.hardware.interfaces import Needs
-from hanoi_pi.technician.installer.firmware import firmware_steps
 from hanoi_pi.technician.installer.machine import (
     COMMAND,
     DROP_IN,
@@ -19,6 +18,7 @@ from hanoi_pi.technician.installer.machine import (
     WATCHDOG_FILE,
     Machine,
 )
+from hanoi_pi.technician.installer.needs import firmware_steps
 from hanoi_pi.technician.installer.plan import Plan, Step
 from hanoi_pi.technician.system import SERVICE_USER, UNIT
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_pi.hardware.interfaces import Needs
-from hanoi_pi.technician.installer.firmware import BEGIN, BootFiles, arranged
+from hanoi_pi.technician.installer.needs import BEGIN, BootFiles, arranged
 
 SPI = Needs(spi=(0, 0))
 LARGE = Needs(spi=(0, 0), spi_buffer=9000, boot_lines=("[pi4]", "core_freq=500", "[all]"))
