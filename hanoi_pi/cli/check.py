@@ -1,9 +1,11 @@
-"""`hanoi-pi check`."""
+"""`check` and `doctor`: what is wrong with the settings, and with the Pi."""
 
+import sys
 from pathlib import Path
 
 import click
 
+from hanoi_pi.cli.errors import BadInput, Failure, needing_a_pi
 from hanoi_pi.cli.options import config_option, read_settings, set_option
 
 
@@ -21,3 +23,25 @@ def check(config: Path | None, overrides: tuple[str, ...]) -> None:
     click.echo(f"{path}: OK" if path else "There is no settings file, so the defaults apply: OK")
     for line in (*summarise(settings), *staff_summary(in_force(path))):
         click.echo(f"  {line}")
+
+
+@click.command()
+@config_option
+@click.option("--json", "for_programs", is_flag=True, help="Print the findings as JSON.")
+def doctor(config: Path | None, for_programs: bool) -> None:
+    """Find faults, each with its remedy.
+
+    Run it with sudo. It exits 1 if it finds a fault.
+    """
+    with needing_a_pi("doctor"):
+        from hanoi_pi.config.source import in_force
+        from hanoi_pi.technician.doctor import examine, this_machine
+        from hanoi_pi.technician.doctor.findings import as_json, as_text, count_faults
+
+    loaded = in_force(config)
+    if config and loaded.error:
+        raise BadInput(str(loaded.error))
+    findings = examine(this_machine(loaded))
+    click.echo(as_json(findings) if for_programs else as_text(findings))
+    if count_faults(findings):
+        sys.exit(Failure.exit_code)

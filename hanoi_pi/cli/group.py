@@ -16,6 +16,9 @@ GROUPS = {
 SHARED_MODULES = {
     "count": "solve",
     "position": "solve",
+    "emulate": "run",
+    "doctor": "check",
+    "calibrate": "wiring",
     "uninstall": "install",
     "restore": "backup",
     "report": "backup",
