@@ -16,10 +16,9 @@ from hanoi_pi.scenes.view import View
 from hanoi_pi.web.api import Api
 from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.connections import Connections
-from hanoi_pi.web.feed import Feed
 from hanoi_pi.web.files import file_routes
 from hanoi_pi.web.guard import Guard, add_safety_headers
-from hanoi_pi.web.live import Live
+from hanoi_pi.web.live import Feed, Live
 from hanoi_pi.web.visitors import Visitors
 
 CLOSE_SECONDS = 0.4

@@ -5,7 +5,7 @@ import pytest
 
 from hanoi_pi.scenes.view import View
 from hanoi_pi.web import live
-from hanoi_pi.web.feed import Mailbox
+from hanoi_pi.web.live import Mailbox
 from tests.support.processes import eventually
 from tests.web.clients import TOKEN
 
