@@ -3,8 +3,6 @@ import { buildArcade } from "./arcade.js";
 import "./controls.js";
 import { all, byId, remembered } from "./dom.js";
 import { connect, emit, on } from "./exhibit.js";
-import "./faults.js";
-import "./hours.js";
 import "./journal.js";
 import { switchLanguage } from "./language.js";
 import "./matrix.js";
