@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from aiohttp import web
 
-from hanoi_pi.web.backend import Backend
+from hanoi_pi.control.remote import Remote
 from hanoi_pi.web.messages import named_languages
 
 CONTENT_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -18,9 +18,9 @@ BOOT_HASH = f"sha256-{b64encode(sha256(BOOT.encode()).digest()).decode()}"
 """By this the browser knows the one script that may stand inside a page."""
 
 
-def file_routes(backend: Backend) -> list[web.RouteDef]:
+def file_routes(remote: Remote) -> list[web.RouteDef]:
     pages = [
-        web.get(path, partial(_serve_page, (FOLDER / name).read_text(encoding="utf-8"), backend))
+        web.get(path, partial(_serve_page, (FOLDER / name).read_text(encoding="utf-8"), remote))
         for path, name in PAGES.items()
     ]
     return pages + [
@@ -30,8 +30,8 @@ def file_routes(backend: Backend) -> list[web.RouteDef]:
     ]
 
 
-async def _serve_page(html: str, backend: Backend, request: web.Request) -> web.Response:
-    named = " ".join(named_languages(backend.settings))
+async def _serve_page(html: str, remote: Remote, request: web.Request) -> web.Response:
+    named = " ".join(named_languages(remote.setup().settings))
     html = html.replace('data-named=""', f'data-named="{named}"')
     return await _serve(
         html.replace("</script>", f"{BOOT}</script>").encode(), "text/html", request

@@ -10,13 +10,13 @@ from typing import Any, TypeVarTuple
 
 from aiohttp import WSMsgType, web
 
-from hanoi_pi.control.remote import Answer
+from hanoi_pi.control.remote import Answer, Remote, Workbench
 from hanoi_pi.exhibit.commands import Cause
 from hanoi_pi.exhibit.show import is_cut_off
 from hanoi_pi.puzzle import MAX_DISCS
+from hanoi_pi.scenes.view import View
 from hanoi_pi.web import messages
 from hanoi_pi.web.api import ask
-from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.connections import Connection, connection_of
 from hanoi_pi.web.guard import Guard, answer
 
@@ -61,8 +61,10 @@ class Mailbox:
 class Feed:
     """With no page open it neither wakes nor looks at the exhibit."""
 
-    def __init__(self, backend: Backend, guard: Guard) -> None:
-        self._backend, self._guard = backend, guard
+    def __init__(
+        self, remote: Remote, view: Callable[[], View], workbench: Workbench | None, guard: Guard
+    ) -> None:
+        self._remote, self._view, self._workbench, self._guard = remote, view, workbench, guard
         self._written: dict[object, tuple[tuple[object, ...], str]] = {}
         self._mailboxes: set[Mailbox] = set()
         self._sent: dict[str, Message] = {}
@@ -97,7 +99,7 @@ class Feed:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         # A little over the loop's own rate, or the two would beat and drop frames.
-        fastest = 1.2 * (EMULATOR_FPS if self._backend.workbench else STAFF_FPS)
+        fastest = 1.2 * (EMULATOR_FPS if self._workbench else STAFF_FPS)
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(PULSE_SECONDS if self._mailboxes else None):
@@ -110,12 +112,11 @@ class Feed:
                 await asyncio.sleep(max(1 / fastest, self.pages * share))
 
     def _publish(self) -> None:
-        backend, remote = self._backend, self._backend.remote
-        setup, bench = remote.setup(), backend.workbench
+        remote, bench, setup = self._remote, self._workbench, self._remote.setup()
         zone = setup.settings.hours.zone
         news: dict[str, Message] = {
             "setup": self._reuse(messages.setup_message, setup, self._guard.locked, bool(bench)),
-            "frame": messages.frame_message(backend.view()),
+            "frame": messages.frame_message(self._view()),
             "state": messages.state_message(remote.vitals(), remote.schedule()),
             "journal": self._reuse(messages.journal_message, remote.journal(), zone),
         }
@@ -138,8 +139,10 @@ class Feed:
 class Live:
     """Sends the feed. It takes requests that carry the token."""
 
-    def __init__(self, backend: Backend, feed: Feed, guard: Guard) -> None:
-        self._backend, self._feed, self._guard = backend, feed, guard
+    def __init__(
+        self, remote: Remote, workbench: Workbench | None, feed: Feed, guard: Guard
+    ) -> None:
+        self._remote, self._workbench, self._feed, self._guard = remote, workbench, feed, guard
         self._held: set[tuple[Mailbox, str]] = set()
         """Which page holds which button."""
         self._stages: set[Mailbox] = set()
@@ -201,7 +204,7 @@ class Live:
             await asyncio.sleep(1 / MESSAGES_A_SECOND)
 
     async def _obey(self, request: Json, page: Mailbox, stage: bool) -> Json:
-        remote = self._backend.remote
+        remote = self._remote
         if not self._guard.accepts(str(request.get("token", ""))):
             self._attend(page, False)
             return {"ok": False, "cause": "token"}
@@ -214,14 +217,14 @@ class Live:
             case {"do": "change", "values": dict(values)} if _are_texts(values):
                 return await _reply_to(partial(remote.change, values))
             case {"do": "foresee", "discs": int(discs)} if 1 <= discs <= MAX_DISCS:
-                return {"ok": True, "cutOff": is_cut_off(self._backend.settings.options, discs)}
+                return {"ok": True, "cutOff": is_cut_off(remote.setup().settings.options, discs)}
             case _ if not self._flip(request, page):
                 return {"ok": False, "cause": Cause.BAD_COMMAND}
         return {"ok": True}
 
     def _flip(self, request: Json, page: Mailbox) -> bool:
         """Returns whether the exhibit has such a switch. Only the emulator has any."""
-        if not (bench := self._backend.workbench):
+        if not (bench := self._workbench):
             return False
         match request:
             case {"do": "hold", "to": str(button), "on": bool(on)} if button in bench.buttons:
@@ -243,12 +246,12 @@ class Live:
         before = bool(self._stages)
         self._stages = self._stages | {page} if present else self._stages - {page}
         if bool(self._stages) != before:
-            self._backend.remote.attend(not before)
+            self._remote.attend(not before)
 
     def _hold(self, page: Mailbox, button: str, down: bool) -> None:
         """A button is down while any page holds it."""
         self._held = self._held | {(page, button)} if down else self._held - {(page, button)}
-        if (bench := self._backend.workbench) and button in bench.buttons:
+        if (bench := self._workbench) and button in bench.buttons:
             bench.hold(button, any(held == button for _, held in self._held))
 
 

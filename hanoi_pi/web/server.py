@@ -14,7 +14,6 @@ from hanoi_pi.config.settings import Address, Settings
 from hanoi_pi.control.remote import Remote, Workbench
 from hanoi_pi.scenes.view import View
 from hanoi_pi.web.api import Api
-from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.connections import Connections
 from hanoi_pi.web.files import file_routes
 from hanoi_pi.web.guard import Guard, add_safety_headers
@@ -45,15 +44,14 @@ class WebServer:
         view: Callable[[], View],
         workbench: Workbench | None = None,
     ) -> None:
-        self._address = address
-        self._backend = backend = Backend(remote, view, workbench)
+        self._address, self._remote = address, remote
         self._guard = Guard(address.host)
-        self._feed = Feed(backend, self._guard)
+        self._feed = Feed(remote, view, workbench, self._guard)
         self._routes = [
-            *file_routes(backend),
+            *file_routes(remote),
             *Api(remote, self._guard).routes(),
-            *Visitors(backend).routes(),
-            *Live(backend, self._feed, self._guard).routes(),
+            *Visitors(remote).routes(),
+            *Live(remote, workbench, self._feed, self._guard).routes(),
         ]
         self._stop = asyncio.Event()
         self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
@@ -87,7 +85,7 @@ class WebServer:
             thread.join(CLOSE_SECONDS)
 
     def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket) -> None:
-        unwatch = self._backend.remote.watch(self._feed.changed)
+        unwatch = self._remote.watch(self._feed.changed)
         with listener, asyncio.Runner(loop_factory=lambda: loop) as runner:
             runner.run(self._serve(listener))
         unwatch()

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from aiohttp import hdrs, web
 
+from hanoi_pi.control.remote import Remote
 from hanoi_pi.statistics.database import StatisticsError
 from hanoi_pi.statistics.figures import Figures
 from hanoi_pi.statistics.reading import GROUPINGS, export_csv, read_summary
-from hanoi_pi.web.backend import Backend
 from hanoi_pi.web.guard import answer
 
 COLUMNS = {"day": 28, "week": 13, "month": 12}
@@ -22,8 +22,8 @@ Reader = Callable[[Path, str, date], bytes]
 
 
 class Visitors:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, remote: Remote) -> None:
+        self._remote = remote
         self._readings: dict[tuple[Reader, str], asyncio.Future[bytes]] = {}
 
     def routes(self) -> list[web.RouteDef]:
@@ -49,7 +49,7 @@ class Visitors:
 
     async def _read(self, reader: Reader, by: str) -> bytes:
         """Pages that ask together share one reading, on a thread that cannot delay the exit."""
-        setup = self._backend.remote.setup()
+        setup = self._remote.setup()
         if (path := setup.stats_path) is None:
             raise StatisticsError("This exhibit keeps no visitor figures.", "")
         today = datetime.now(setup.settings.hours.zone).date()
