@@ -11,29 +11,13 @@ from aiohttp.typedefs import Handler
 
 from hanoi_pi.config.settings import WebSettings
 from hanoi_pi.files import read_token
-from hanoi_pi.web.files import BOOT_HASH
 
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
-SAFETY_HEADERS = {
-    "Content-Security-Policy": (
-        f"default-src 'none'; script-src 'self' '{BOOT_HASH}'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Server": "hanoi-pi",
-    "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
-}
 
 
 def answer(line: str, status: int = 200) -> web.Response:
     body = f"{line}\n".encode(errors="replace")
     return web.Response(body=body, status=status, content_type="text/plain", charset="utf-8")
-
-
-async def add_safety_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(SAFETY_HEADERS)
 
 
 class Guard:

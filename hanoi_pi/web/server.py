@@ -1,11 +1,18 @@
-"""The page's server, on a thread of its own."""
+"""The page's server, on a thread of its own.
+
+The page's files are read once, so serving them never waits for the card.
+"""
 
 import asyncio
 import logging
 import socket
 import threading
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from importlib.resources import files
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -15,15 +22,63 @@ from hanoi_pi.control.remote import Remote, Workbench
 from hanoi_pi.scenes.view import View
 from hanoi_pi.web.api import Api
 from hanoi_pi.web.connections import Connections
-from hanoi_pi.web.files import file_routes
-from hanoi_pi.web.guard import Guard, add_safety_headers
+from hanoi_pi.web.guard import Guard
 from hanoi_pi.web.live import Feed, Live
+from hanoi_pi.web.messages import named_languages
 from hanoi_pi.web.visitors import Visitors
+
+CONTENT_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+PAGES = {"/": "index.html", "/stage": "stage.html"}
+FOLDER = files(__package__) / "static"
+BOOT = (FOLDER / "boot.js").read_text(encoding="utf-8")
+BOOT_HASH = f"sha256-{b64encode(sha256(BOOT.encode()).digest()).decode()}"
+"""By this the browser knows the one script that may stand inside a page."""
+
+
+SAFETY_HEADERS = {
+    "Content-Security-Policy": (
+        f"default-src 'none'; script-src 'self' '{BOOT_HASH}'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Server": "hanoi-pi",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
 
 CLOSE_SECONDS = 0.4
 TURNS_TO_SET_UP = 4
 
 log = logging.getLogger(__name__)
+
+
+async def _add_safety_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(SAFETY_HEADERS)
+
+
+def _file_routes(remote: Remote) -> list[web.RouteDef]:
+    pages = [
+        web.get(path, partial(_serve_page, (FOLDER / name).read_text(encoding="utf-8"), remote))
+        for path, name in PAGES.items()
+    ]
+    return pages + [
+        web.get(f"/static/{file.name}", partial(_serve_file, file.read_bytes(), content_type))
+        for file in FOLDER.iterdir()
+        if (content_type := CONTENT_TYPES.get(file.name.rpartition(".")[2]))
+    ]
+
+
+async def _serve_page(html: str, remote: Remote, request: web.Request) -> web.Response:
+    named = " ".join(named_languages(remote.setup().settings))
+    html = html.replace('data-named=""', f'data-named="{named}"')
+    return await _serve_file(
+        html.replace("</script>", f"{BOOT}</script>").encode(), "text/html", request
+    )
+
+
+async def _serve_file(body: bytes, content_type: str, request: web.Request) -> web.Response:
+    return web.Response(body=body, content_type=content_type, charset="utf-8")
 
 
 def _is_our_mistake(record: logging.LogRecord) -> bool:
@@ -48,7 +103,7 @@ class WebServer:
         self._guard = Guard(address.host)
         self._feed = Feed(remote, view, workbench, self._guard)
         self._routes = [
-            *file_routes(remote),
+            *_file_routes(remote),
             *Api(remote, self._guard).routes(),
             *Visitors(remote).routes(),
             *Live(remote, workbench, self._feed, self._guard).routes(),
@@ -92,7 +147,7 @@ class WebServer:
 
     async def _serve(self, listener: socket.socket) -> None:
         application = web.Application(middlewares=[self._guard.refuse_strangers])
-        application.on_response_prepare.append(add_safety_headers)
+        application.on_response_prepare.append(_add_safety_headers)
         application.add_routes(self._routes)
         runner = web.AppRunner(
             application, access_log=None, logger=log, auto_decompress=False, shutdown_timeout=0.05

@@ -7,7 +7,7 @@ from hanoi_pi.config.staff import STAFF_KEYS
 from hanoi_pi.exhibit.commands import NOTES, Cause
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.exhibit.state import Mode
-from hanoi_pi.web.files import FOLDER
+from hanoi_pi.web.server import FOLDER
 
 TEXTS = {file.name: file.read_text(encoding="utf-8") for file in FOLDER.iterdir()}
 ENTRY = r'(?m)^  "?([\w.-]+)"?: \[\s*(".+?"),\s*(".+?"),?\s*\],$'
