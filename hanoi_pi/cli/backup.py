@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.group import BadInput, Failure, require_posix
 from hanoi_pi.cli.options import config_option, mistakes_as_bad_input
 from hanoi_pi.config import places
 from hanoi_pi.files import FileError, read_file, replace_file

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, needing_a_pi
+from hanoi_pi.cli.group import BadInput, Failure, needing_a_pi
 from hanoi_pi.cli.options import config_option, read_settings, set_option
 
 

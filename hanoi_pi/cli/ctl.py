@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.group import BadInput, Failure, require_posix
 from hanoi_pi.cli.options import config_option, read_settings
 from hanoi_pi.config.places import socket_candidates
 from hanoi_pi.config.source import in_force

@@ -1,5 +1,8 @@
-"""The commands, by name and by who uses them."""
+"""The commands, by name and by who uses them, and the ways in which one fails."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -23,6 +26,35 @@ SHARED_MODULES = {
     "restore": "backup",
     "report": "backup",
 }
+
+
+class Failure(click.ClickException):
+    """A fault was found or met."""
+
+    exit_code = 1
+
+
+class BadInput(click.ClickException):
+    """Bad usage or settings, told without click's usage banner."""
+
+    exit_code = 2
+
+
+def require_posix(command: str) -> None:
+    if os.name != "posix":
+        raise BadInput(f"`hanoi-pi {command}` needs Linux or macOS; here, use `hanoi-pi emulate`.")
+
+
+@contextmanager
+def needing_a_pi(command: str) -> Iterator[None]:
+    """Around the imports of modules that Windows lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in ("fcntl", "grp", "pwd"):
+            raise
+        message = f"`hanoi-pi {command}` needs a Raspberry Pi; here, use `hanoi-pi emulate`."
+        raise BadInput(message) from None
 
 
 def _command(name: str) -> click.Command:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, needing_a_pi
+from hanoi_pi.cli.group import BadInput, Failure, needing_a_pi
 from hanoi_pi.cli.options import config_option, read_settings
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show every change, and make none.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hanoi_pi.cli.errors import BadInput
+from hanoi_pi.cli.group import BadInput
 from hanoi_pi.puzzle import MAX_DISCS
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import BinaryIO, TextIO
 
-from hanoi_pi.cli.errors import Failure
+from hanoi_pi.cli.group import Failure
 from hanoi_pi.puzzle.formats import Chunk
 from hanoi_pi.puzzle.numerals import duration
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from hanoi_pi.cli.errors import BadInput
+from hanoi_pi.cli.group import BadInput
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES, Position, PuzzleError, Rules, solve, tower
 from hanoi_pi.puzzle.numerals import FULL_WIDTH
 from hanoi_pi.puzzle.rules import brief, check_range, count_discs, legal_position, peg_index

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hanoi_pi.cli import options
-from hanoi_pi.cli.errors import BadInput, Failure
+from hanoi_pi.cli.group import BadInput, Failure
 from hanoi_pi.cli.piping import Progress
 from hanoi_pi.files import replace_file
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.group import BadInput, Failure, require_posix
 from hanoi_pi.cli.options import (
     config_option,
     discs_argument,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure
+from hanoi_pi.cli.group import BadInput, Failure
 from hanoi_pi.cli.options import config_option, read_settings
 from hanoi_pi.config.places import stats_candidates
 from hanoi_pi.statistics.database import StatisticsError, is_missing

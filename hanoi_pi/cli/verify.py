@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure
+from hanoi_pi.cli.group import BadInput, Failure
 from hanoi_pi.cli.piping import write_out
 from hanoi_pi.cli.puzzle_options import ABOUT_N, PuzzleCommand, puzzle_options
 from hanoi_pi.files import FileError, encoding_of

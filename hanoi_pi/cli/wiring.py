@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hanoi_pi.cli.errors import BadInput, Failure, require_posix
+from hanoi_pi.cli.group import BadInput, Failure, require_posix
 from hanoi_pi.cli.options import config_option, mistakes_as_bad_input, read_settings
 
 if TYPE_CHECKING:
