@@ -36,9 +36,8 @@ from hanoi_pi.exhibit.state import Mode, State
 from hanoi_pi.exhibit.status import Schedule, Status, outlook, schedule, status
 from hanoi_pi.hardware.clock import Clock
 from hanoi_pi.runtime.inputs import Inputs
-from hanoi_pi.runtime.journal import Journal
 from hanoi_pi.runtime.outputs import Outputs
-from hanoi_pi.runtime.reporter import Reporter
+from hanoi_pi.runtime.reporter import Journal, Reporter
 from hanoi_pi.runtime.screen import Screen
 
 # Devices are retried and the picture is sent again this often.
