@@ -73,7 +73,7 @@ def restore(archive: Path, config: Path | None) -> None:
     from hanoi_pi.config.reading import find_settings
     from hanoi_pi.config.source import in_force
     from hanoi_pi.technician.backup import LARGEST_ARCHIVE, BackupError, read_archive
-    from hanoi_pi.technician.doctor.pi import ask_status
+    from hanoi_pi.technician.doctor.examination import ask_status
     from hanoi_pi.technician.restore import Home, carry_out, plan_restore
     from hanoi_pi.technician.system import service_stopped
 

@@ -36,7 +36,7 @@ def doctor(config: Path | None, for_programs: bool) -> None:
     with needing_a_pi("doctor"):
         from hanoi_pi.config.source import in_force
         from hanoi_pi.technician.doctor import examine, this_machine
-        from hanoi_pi.technician.doctor.findings import as_json, as_text, count_faults
+        from hanoi_pi.technician.doctor.examination import as_json, as_text, count_faults
 
     loaded = in_force(config)
     if config and loaded.error:

@@ -15,7 +15,7 @@ from hanoi_pi.config.reading import examine
 from hanoi_pi.config.source import Loaded
 from hanoi_pi.files import FileError, decode, read_file
 from hanoi_pi.technician import doctor
-from hanoi_pi.technician.doctor.findings import as_text
+from hanoi_pi.technician.doctor.examination import as_text
 from hanoi_pi.technician.installer.machine import TOKEN
 from hanoi_pi.technician.system import recent_log
 

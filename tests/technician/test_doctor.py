@@ -14,7 +14,7 @@ from hanoi_pi.config.reading import parse_settings
 from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.hardware import probe, real_wires
 from hanoi_pi.technician.doctor import board, examine
-from hanoi_pi.technician.doctor.pi import Account, Pi, service_account
+from hanoi_pi.technician.doctor.examination import Account, Pi, service_account
 from hanoi_pi.technician.installer.machine import DROP_IN
 from hanoi_pi.technician.installer.needs import drop_in
 from tests.hardware.test_keys import KEY_SPACE, encoder  # noqa: F401 (a fixture)

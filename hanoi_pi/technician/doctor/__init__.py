@@ -2,8 +2,7 @@
 
 from hanoi_pi.config.source import Loaded
 from hanoi_pi.technician.doctor import board, devices, service
-from hanoi_pi.technician.doctor.findings import Finding
-from hanoi_pi.technician.doctor.pi import Pi, ask_status, service_account
+from hanoi_pi.technician.doctor.examination import Finding, Pi, ask_status, service_account
 from hanoi_pi.technician.system import unit_properties
 
 # In the order in which to mend, each with whether it means anything on a machine that is no Pi.

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from hanoi_pi.config.places import SERVICE_STATE, STATS_NAME
 from hanoi_pi.files import mount_of
 from hanoi_pi.hardware.clock import CLOCK_REMEDY, clock_source
-from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
-from hanoi_pi.technician.doctor.pi import Pi
+from hanoi_pi.technician.doctor.examination import INSTALL_AND_REBOOT, Finding, Pi, fault, note, ok
 from hanoi_pi.technician.system import OVERLAY_REMEDY
 
 # Bits of `vcgencmd get_throttled`.

@@ -8,8 +8,15 @@ from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.hardware.interfaces import DeviceError, Needs
 from hanoi_pi.hardware.pinout import header_pin
 from hanoi_pi.hardware.real_wires import header_chip
-from hanoi_pi.technician.doctor.findings import INSTALL_AND_REBOOT, Finding, fault, note, ok
-from hanoi_pi.technician.doctor.pi import Pi, holders
+from hanoi_pi.technician.doctor.examination import (
+    INSTALL_AND_REBOOT,
+    Finding,
+    Pi,
+    fault,
+    holders,
+    note,
+    ok,
+)
 
 
 def _permission(

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 
 from hanoi_pi.config.places import SERVICE_RUNTIME, SERVICE_STATE, SETTINGS_FOLDERS
-from hanoi_pi.technician.doctor.findings import Finding, fault, note, ok
-from hanoi_pi.technician.doctor.pi import Pi
+from hanoi_pi.technician.doctor.examination import Finding, Pi, fault, note, ok
 from hanoi_pi.technician.installer.machine import DROP_IN
 from hanoi_pi.technician.installer.needs import drop_in
 from hanoi_pi.technician.system import BUSY_STATES
