@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hanoi_pi import __version__
 from hanoi_pi.config.places import SETTINGS_NAME, STATS_NAME
-from hanoi_pi.config.reading import parse_settings, read_bytes
+from hanoi_pi.config.reading import load_settings
 from hanoi_pi.config.staff import STORE_NAME, check_store
 from hanoi_pi.files import FileError, read_file, read_token
 from hanoi_pi.statistics.database import is_missing, snapshot
@@ -110,7 +110,7 @@ def check_part(name: str, file: Path) -> None:
 
 def sources(file: Path | None, state: Path) -> dict[str, Path]:
     """Where this exhibit keeps each part. Raises SettingsError: a backup must be restorable."""
-    named = parse_settings(read_bytes(file) if file else b"", file).named_files
+    named = load_settings(file).named_files
     places = {SETTINGS_NAME: file, STORE_NAME: state / STORE_NAME, STATS_NAME: state / STATS_NAME}
     places |= {name: named[part.key] for name, part in PARTS.items() if part.key in named}
     return {name: path for name, path in places.items() if path}

@@ -15,7 +15,6 @@ from hanoi_pi.exhibit.status import Schedule
 from hanoi_pi.exhibit.transitions import accepts
 from hanoi_pi.hardware.drivers import driver_for
 from hanoi_pi.puzzle import MAX_DISCS, PEG_NAMES
-from hanoi_pi.scenes import themes
 from hanoi_pi.scenes.geometry import NARROW
 from hanoi_pi.scenes.view import View
 
@@ -52,7 +51,7 @@ def setup_message(setup: Setup, locked: bool, emulated: bool) -> str:
         samples={"names": setup.samples, "chosen": setup.sample} if setup.samples else None,
         staff={
             "values": staff_values(settings),
-            "choices": {"show.theme": themes.names()} | staff_choices(),
+            "choices": staff_choices(),
             "changes": [
                 {"key": change.key, "value": change.value, "fileValue": change.file_value}
                 for change in setup.changes

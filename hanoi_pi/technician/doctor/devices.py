@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from hanoi_pi.hardware import keys, probe
 from hanoi_pi.hardware.drivers import driver_for
-from hanoi_pi.hardware.interfaces import DeviceError, Needs
+from hanoi_pi.hardware.interfaces import SPIDEV_BUFFER, DeviceError, Needs
 from hanoi_pi.hardware.pinout import header_pin
 from hanoi_pi.hardware.real_wires import header_chip
 from hanoi_pi.technician.doctor.examination import (
@@ -56,7 +56,7 @@ def check_spi(pi: Pi) -> Iterator[Finding]:
         yield fault("spi", message, remedy)
     else:
         yield _usable(pi, "spi", display.spi_path, "spi")
-    limit, needed = pi.read("/sys/module/spidev/parameters/bufsiz"), needs.spi_buffer
+    limit, needed = pi.read(SPIDEV_BUFFER), needs.spi_buffer
     if limit.isdecimal() and int(limit) < needed:
         message = f"A frame takes {needed} bytes, and spidev.bufsiz is {limit}."
         yield fault("spi", message, INSTALL_AND_REBOOT)

@@ -11,7 +11,7 @@ from pathlib import Path
 from hanoi_pi.config.places import SERVICE_RUNTIME, SERVICE_STATE
 from hanoi_pi.config.settings import Settings
 from hanoi_pi.hardware.drivers import driver_for
-from hanoi_pi.hardware.interfaces import Needs
+from hanoi_pi.hardware.interfaces import DEFAULT_SPIDEV_BUFFER_BYTES, Needs
 from hanoi_pi.technician.installer.machine import Machine
 from hanoi_pi.technician.installer.plan import Step, edit_steps, read
 from hanoi_pi.technician.installer.release import Module
@@ -25,7 +25,6 @@ END = "# hanoi-pi: end"
 BLOCK = re.compile(rf"(?:\r?\n)?{re.escape(BEGIN)}.*?{re.escape(END)}(?:\r?\n)?", re.DOTALL)
 # cmdline.txt takes no comments, so the block records which of its words is ours.
 RECORD = "# Added to cmdline.txt: "
-DEFAULT_SPI_BUFFER = 4096
 
 
 def modules_for(settings: Settings) -> list[Module]:
@@ -100,7 +99,8 @@ def arranged(files: BootFiles, needs: Needs) -> BootFiles:
     theirs = _without_ours(files)
     lines, cmdline = _config_lines(theirs.config, needs), theirs.cmdline
     sizes = re.findall(r"spidev\.bufsiz=([0-9]+)", cmdline)
-    if cmdline.strip() and needs.spi_buffer > int(sizes[-1] if sizes else DEFAULT_SPI_BUFFER):
+    present = int(sizes[-1]) if sizes else DEFAULT_SPIDEV_BUFFER_BYTES
+    if cmdline.strip() and needs.spi_buffer > present:
         word = f"spidev.bufsiz={1 << (needs.spi_buffer - 1).bit_length()}"
         lines.append(RECORD + word)
         first = cmdline.splitlines()[0].rstrip()
