@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 from typing import Literal
 
-from hanoi_pi.exhibit import finale, idle, play, selftest, show, stage
+from hanoi_pi.exhibit import finale, idle, play, selftest, show
 from hanoi_pi.exhibit.commands import Cause, Command, Reply, Verb, refusal
 from hanoi_pi.exhibit.events import Attendance, Effect, Event, Health, NewSettings, Press, WallClock
 from hanoi_pi.exhibit.faults import Fault, FaultCode
@@ -24,6 +24,8 @@ UNTRUSTED_CLOCK = Fault(
     "The clock has no time sync and no battery, so the exhibit ignores its hours and stays open.",
     "Connect the Pi to a network or fit a real-time clock; or set hours.trust_clock = true.",
 )
+
+TEACHING_VERBS = (Verb.START, Verb.PEG, Verb.PAUSE, Verb.RESUME, Verb.STEP, Verb.BACK, Verb.DISCS)
 
 
 def initial(options: Options, brightness: int, now: float) -> State:
@@ -49,7 +51,7 @@ def step(state: State, event: Event, now: float) -> tuple[State, tuple[Effect, .
     effects: list[Effect] = []
     result = _handle(_catch_up(state, now, effects), event, now)
     effects += result.effects
-    state = _catch_up(stage.hold(result.state, now), now, effects)
+    state = _catch_up(_hold(result.state, now), now, effects)
     if isinstance(event, Command | Press):
         effects.append(result.refusal or Reply(f"OK {state.mode}"))
     return state, tuple(effects)
@@ -124,8 +126,8 @@ def _obey(state: State, command: Command, now: float) -> Result:
     if verb is Verb.PEG and (argument or 0) >= pegs:
         words = f"no such peg; the last is {PEG_NAMES[pegs - 1]}"
         return Result(state, refusal=refusal(Cause.NO_SUCH_PEG, words))
-    if command.on_stage and verb in stage.VERBS:
-        return stage.obey(state, command, now)
+    if command.on_stage and verb in TEACHING_VERBS:
+        return _obey_on_stage(state, command, now)
     return fire(state, Trigger(verb), now, argument)
 
 
@@ -144,3 +146,49 @@ def _set_clock(state: State, clock: WallClock, now: float) -> State:
 def _with_fault(state: State, code: FaultCode, fault: Fault | None) -> State:
     others = tuple(other for other in state.faults if other.code is not code)
     return replace(state, faults=(*others, fault) if fault else others)
+
+
+def _obey_on_stage(state: State, command: Command, now: float) -> Result:
+    """A teacher's controls: each key does the obvious thing, and nothing times out meanwhile."""
+    verb, activity = command.verb, state.activity
+    if verb is Verb.DISCS:
+        stopped = fire(state, Trigger.STOP, now)
+        begun = _paused_show(stopped.state, command.argument, now)
+        result = replace(begun, effects=stopped.effects + begun.effects)
+    elif verb in (Verb.STEP, Verb.BACK) and isinstance(activity, Show):
+        paused = replace(activity, paused_at=activity.clock(now), on_stage=True)
+        act = show.on_step if verb is Verb.STEP else show.on_back
+        result = act(state, paused, now, None)
+    elif verb is Verb.STEP:
+        result = _paused_show(state, None, now)
+    elif verb is not Verb.BACK:
+        result = fire(state, Trigger(verb), now, command.argument)
+    elif isinstance(activity, Finale) and activity.best is None:
+        result = _paused_show(state, activity.discs, now, done=activity.moves)
+    else:
+        result = has_no_row(state, verb)
+    return replace(result, state=_hold(result.state, now, touched=not result.refusal))
+
+
+def _hold(state: State, now: float, touched: bool = False) -> State:
+    """Lifts the time-outs of a visit that the stage has touched, until the stage is left."""
+    match activity := state.activity:
+        case Show() if touched or activity.on_stage:
+            if state.attended:
+                return state.doing(replace(activity, on_stage=True, cut_off=inf, pause_ends=inf))
+            limits, activity = state.options.show, replace(activity, on_stage=True)
+            cut_off = min(activity.cut_off, activity.clock(now) + limits.max_seconds)
+            pause_ends = min(activity.pause_ends, now + limits.pause_seconds)
+            return state.doing(replace(activity, cut_off=cut_off, pause_ends=pause_ends))
+        case Play(game=game) if touched and state.attended:
+            return state.doing(replace(activity, game=replace(game, untimed=True)))
+        case Play(game=game) if game.untimed and not state.attended:
+            return state.doing(replace(activity, game=replace(game, untimed=False), last_input=now))
+    return state
+
+
+def _paused_show(state: State, discs: int | None, now: float, done: int = 0) -> Result:
+    result = fire(state, Trigger.START, now, discs)
+    if isinstance(begun := result.state.activity, Show):
+        return replace(result, state=result.state.doing(show.paused_after(begun, done, now)))
+    return result
