@@ -32,10 +32,13 @@ def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -
     if attract.demo:
         _draw_demo(canvas, attract.demo, invitation, not state.has_fault(FaultCode.BUTTON_STUCK))
     elif still:
+        canvas.saucer = False
         invitation.draw_at_rest()
     else:
         if legend.is_showing(state):
-            story = [*invitation.opening(), *legend_story(canvas, state)]
+            told = legend_story(canvas, state, invitation.cue())
+            story = invitation.opening() + invitation.pictured_rule() + told
+            story += invitation.cue_after_legend()
         elif offer and offer.grown:
             arrival = ARRIVAL_SECONDS, partial(_draw_arrival, canvas, invitation)
             story = [arrival, *invitation.say("one_more"), *invitation.cue()]

@@ -40,13 +40,17 @@ class Canvas(Timeline):
     _image: Image.Image
     _borrowed = False
     focus: float = 0.0
-    """The column that the view centres on, where the layout is wider than the panel."""
+    """The column of the action: the saucer is there, and a narrow view centres on it."""
+    carried: Box | None = None
+    """What hangs in the saucer's beam."""
+    saucer = True
+    """False where it would be in the way, or nothing may move."""
 
     def __init__(self, look: Look, now: float, layout: Layout, goals: tuple[int, ...]) -> None:
         super().__init__(now)
         self.look, self.layout, self.goals = look, layout, goals
         self.words: list[Box] = []
-        """Where words stand, which sparks keep out of."""
+        """Where words or a face stand, which sparks keep out of."""
         self._flags: list[Box] = []
 
     @property
@@ -70,7 +74,7 @@ class Canvas(Timeline):
         if self.look.color:
             self.towers(towers, move.source)
             self.flutter()
-            self.disc(move.disc, box)
+            self.disc_in_air(move.disc, box)
         else:
             self._image, flags = _flying(
                 self.look, self.layout, self.goals, towers, move, whole(box)
@@ -90,14 +94,16 @@ class Canvas(Timeline):
             self.put(shapes.pennant(wave), (left + 1, top, right, bottom), RED)
 
     def disc(self, disc: int, box: Box, opacity: float = 1.0) -> None:
-        if disc > self.layout.shown:
-            return
+        if disc <= self.layout.shown:
+            self.ring(box, self.color_of(disc), opacity)
+
+    def ring(self, box: Box, color: Color, opacity: float = 1.0) -> None:
         if self.look.color:
             paint = self.look.theme.disc
             if box[3] - box[1] < 2:
                 # Shared between two rows, so thin a disc would go out at low brightness.
                 paint, box = shapes.block, shifted(box, 0, whole(box)[1] - box[1])
-            self.put(paint, box, self.color_of(disc), opacity)
+            self.put(paint, box, color, opacity)
         else:
             # In one colour, only a dark line tells thick discs apart.
             self.put(shapes.block, (box[0], box[1] + (box[3] - box[1] >= 3), *box[2:]), WHITE)
@@ -153,6 +159,7 @@ class Canvas(Timeline):
     def disc_in_air(self, disc: int, box: Box) -> None:
         """In one colour, a dark rim keeps it apart from the poles that it passes."""
         layout, image = self.layout, self.image
+        self.carried, self.focus = box, (box[0] + box[2]) / 2
         if self.look.color or not isinstance(layout, Towers):
             self.disc(disc, box)
             return
@@ -163,8 +170,9 @@ class Canvas(Timeline):
                 image.paste(0, whole((flag[0] + 1, top - 1, flag[2], top)))
         for pole in layout.mono_poles if bottom < layout.ground else ():
             # With more than a pole under it, the disc has landed.
-            if left - 1 <= (x := int(pole[0])) <= right and not image.getpixel((x - 1, bottom)):
-                image.paste(0, (x, top - (x not in masts), x + 1, bottom + 1))
+            passing = left - 1 <= (x := int(pole[0])) <= right and x not in masts
+            if passing and not image.getpixel((x - 1, bottom)):
+                image.paste(0, (x, top - 1, x + 1, bottom + 1))
         image.paste(255, (left, top + (bottom - top >= 3), right, bottom))
 
     def clear(self, box: Box) -> None:

@@ -9,6 +9,7 @@ from hanoi_pi.exhibit import idle, play
 from hanoi_pi.exhibit.state import Attract, Closed, Finale, Play, SelfTest, Show, State
 from hanoi_pi.scenes.attract import draw_attract
 from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes.figures import draw_saucer
 from hanoi_pi.scenes.finale import draw_finale, told_until
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.play import draw_play
@@ -53,14 +54,17 @@ def draw(state: State, now: float, look: Look) -> Picture:
             peg = puzzle.target if activity.peg is None else activity.peg
             canvas = canvas_for(activity.discs, (peg,))
             canvas.changes_at(began)
-            draw_finale(canvas, puzzle, activity)
+            draw_finale(canvas, options, activity)
         case SelfTest():
             image, until = draw_test(activity, now, look.size, look.color)
             return Picture(image, max(brightness, LEAST_BRIGHTNESS), until)
         case Closed() if options.hours.when_closed == "dim":
             canvas, brightness = canvas_for(puzzle.discs, ()), -(-brightness // DIM_SHARE)
             canvas.towers(puzzle.start(puzzle.discs))
+            canvas.saucer = False
             canvas.focus = canvas.layout.middle(puzzle.source)
         case Closed():
             return Picture(Image.new("RGB" if look.color else "L", look.size), 0, inf)
+    if canvas.layout.lane and canvas.saucer:
+        draw_saucer(canvas)
     return Picture(canvas.framed(), brightness, canvas.until)

@@ -1,9 +1,10 @@
 """The end of a visit: a celebration as great as it deserves, then the count."""
 
 from hanoi_pi.exhibit.finale import long_seconds
-from hanoi_pi.exhibit.options import PuzzleSettings
+from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale
 from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes.figures import draw_pilot, has_room_for_pilot
 from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.motion import draw_dance, draw_glide
 from hanoi_pi.scenes.words import announce, beside, headline, sky
@@ -20,9 +21,9 @@ def told_until(finale: Finale) -> float:
     return finale.ends + (ENCORE_SECONDS if finale.won and finale.next_discs else 0.0)
 
 
-def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
-    towers, peg = finale.towers(puzzle), canvas.goals[0]
-    if draw_glide(canvas, towers, finale.glide):
+def draw_finale(canvas: Canvas, options: Options, finale: Finale) -> None:
+    towers, peg = finale.towers(options.puzzle), canvas.goals[0]
+    if draw_glide(canvas, towers, finale.glide, options.play.one_button):
         return
     if canvas.during(finale.began, finale.began + ADMIRE_SECONDS):
         draw_dance(canvas, towers, peg, None)
@@ -40,13 +41,17 @@ def draw_finale(canvas: Canvas, puzzle: PuzzleSettings, finale: Finale) -> None:
     danced = canvas.progress(began, began + DANCE_SECONDS, RATE) if dancing else None
     draw_dance(canvas, towers, peg, danced)
     side = beside(canvas, peg)
+    if waving := not finale.helped and has_room_for_pilot(canvas, side):
+        draw_pilot(canvas, side, finale.began)
     if name:
-        areas = (side, sky(canvas)) if canvas.layout.header else (sky(canvas), side)
+        areas = (side, sky(canvas)) if canvas.layout.header and not waving else (sky(canvas), side)
         if cheering:
             announce(canvas, name, began, ends, *areas, color=None, turn=index)
         else:  # not beside the tower, where a number would be parted from its word
             announce(canvas, name, began, ends, sky(canvas), number=number, turn=index)
     elif cheering and not canvas.look.color:
+        if not side[2] and canvas.during(began, (began + 2 * ends) / 3):
+            return  # the fireworks will take the tower's place
         canvas.clear(side if side[2] else (0, 0, *canvas.framed().size))
     if not finale.helped and (canvas.look.color or not name):
         grandeur = 1 + finale.won + (finale.moves == finale.best)

@@ -5,11 +5,14 @@ from enum import IntEnum
 from functools import lru_cache
 from math import ceil, floor
 
+from hanoi_pi.puzzle import Position
+
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom, in LEDs; the last two lie just outside."""
 Size = tuple[int, int]
 
 HEADLINE_ROWS = 9
+SAUCER_ROWS = 6
 # A panel this narrow shows one tower at a time, if it cannot hold them all.
 NARROW = 16
 SHALLOW = 8
@@ -28,6 +31,8 @@ class Layout(ABC):
     """This many of the smallest discs have a place."""
     header: int = 0
     """Rows kept for a headline."""
+    lane: int = 0
+    """Rows under the headline that are kept for the saucer."""
     skyline: int = 0
     """Rows above the poles."""
     poles: tuple[Box, ...] = ()
@@ -41,6 +46,12 @@ class Layout(ABC):
         self.pegs = pegs
         self.width, self.height = size
         self.room = _room(pegs, self.width)
+        self.scale = max(1, min(self.height // 32, self.width // 64))
+        """Of letters and figures."""
+
+    def around(self, towers: Position) -> "Layout":
+        """The layout for this position, where pegs have to share their room."""
+        return self
 
     def span(self, peg: int, width: int) -> tuple[int, int]:
         """The left and right of something this wide, centred on a peg."""
@@ -71,7 +82,9 @@ class Layout(ABC):
 class Towers(Layout):
     """Discs stacked on the bottom edge or on bases, each wider than the one before."""
 
-    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing) -> None:
+    def __init__(
+        self, discs: int, pegs: int, size: Size, footing: Footing, saucer: bool = False
+    ) -> None:
         super().__init__(pegs, size)
         self.shown = discs
         self._core, self._step = _widths(discs, self.room, self.height)
@@ -79,16 +92,21 @@ class Towers(Layout):
         base_rows = round(self.height / 24) if footing and roomy else 0
         button_rows = self.height // 8 if footing is Footing.BUTTONS and roomy else 0
         self.ground = self.height - base_rows - button_rows
-        headline = HEADLINE_ROWS * max(1, min(self.height // 32, self.width // 64))
+        headline = HEADLINE_ROWS * self.scale
         self.header = headline if self.ground - headline >= 2 * discs + 8 else 0
         rows = self.ground - self.header
         stout = max(2, min(2 * (self._core + self._step) // 3 + 1, self._step + 1))
         self.thickness = max(1, min(stout, (rows - 2) // (discs + 1), (self.height - 1) // 4))
+        under = (rows - (SAUCER_ROWS - 1) * self.scale - 1) // (discs + 1)
+        if saucer and self.header and self.room >= 14 and under >= 2 * self.scale:
+            self.lane, self.thickness = SAUCER_ROWS * self.scale, min(self.thickness, under)
         tip = min(rows - (discs + 1) * self.thickness, ceil(self.thickness / 4))
         self.skyline = self.ground - discs * self.thickness - tip
         self._flight_row = max(self.header, self.skyline - self.thickness - 1)
+        if self.lane:
+            self._flight_row = max(self._flight_row, self.header + self.lane - self.scale)
         if self.height <= SHALLOW and tip:
-            self._flight_row = min(self.skyline, 4)  # under the flag
+            self._flight_row = min(self.skyline + tip, 4)  # under the flag
         self._stand(base_rows, 3 if base_rows and self._core + self._step >= 9 else 1)
         if button_rows:
             half, top = (button_rows | 1) / 2 + button_rows // 4, self.height - button_rows
@@ -105,6 +123,15 @@ class Towers(Layout):
 
     def hover(self, disc: int, peg: int) -> Box:
         return self._box(disc, peg, self._flight_row)
+
+    def flag(self, peg: int) -> Box | None:
+        flag = super().flag(peg)
+        if not (flag and self.lane):
+            return flag
+        # Between the saucer and the finished tower.
+        rows, foot = 5 * self.scale, self.ground - self.shown * self.thickness
+        top = min(foot - rows, max(flag[1], self.header + self.lane - self.scale))
+        return flag[0], top, flag[2], top + rows
 
     def _stand(self, base_rows: int, pole_width: int) -> None:
         middles = [self.middle(peg) for peg in range(self.pegs)]
@@ -139,6 +166,47 @@ class CloseUp(Towers):
     def flag(self, peg: int) -> Box | None:
         left = floor(self.middle(peg) - 0.5)
         return left, 0, left + 5, 3
+
+
+class Miniature(Towers):
+    """Up to three discs on eight columns. The outer towers hug the edges; the middle gives way."""
+
+    DISCS = 3
+
+    def __init__(self, discs: int, size: Size, leftward: bool) -> None:
+        super().__init__(discs, 3, size, Footing.NONE)
+        self._leftward = leftward
+        # A pole would be taken for the smallest disc.
+        self.poles = self.mono_poles = ()
+        self._widths = (3,) if discs == 1 else (1, 3) if discs == 2 else (1, 2, 3)
+        # Three discs have gaps, or they would be one lump.
+        self._rows = 1 if discs == 3 else 2
+        self.thickness, self.skyline = 2, self.ground - 5
+        self._flight_row = self.ground - (5 if discs == 3 else 4)
+
+    def around(self, towers: Position) -> Layout:
+        leftward = max(towers[2], default=0) > max(towers[0], default=0)
+        return _miniature(self.shown, (self.width, self.height), leftward)
+
+    def middle(self, peg: int) -> float:
+        return (1.5, self.width / 2, self.width - 1.5)[peg]
+
+    def flag(self, peg: int) -> Box | None:
+        left, top = (self.width - 3) * peg // 2, self.ground - SHALLOW
+        return left, top, left + 3, top + 2
+
+    def seat(self, disc: int, peg: int, level: int) -> Box:
+        return self._box(disc, peg, self.ground - 2 * level - self._rows)
+
+    def _box(self, disc: int, peg: int, top: float) -> Box:
+        width = self._widths[disc - 1]
+        inset = (3 - width) // 2 if self.shown < 3 else 0
+        middle = (self.width - width + (-1 if self._leftward else 2)) // 2
+        left = (inset, middle, self.width - width - inset)[peg]
+        return left, top, left + width, top + self._rows
+
+
+_miniature = lru_cache(maxsize=4)(Miniature)
 
 
 class Piles(Towers):
@@ -231,16 +299,23 @@ class Strip(Layout):
 
 @lru_cache(maxsize=16)
 def layout_for(
-    discs: int, pegs: int, size: Size, footing: Footing = Footing.NONE, all_pegs: bool = False
+    discs: int,
+    pegs: int,
+    size: Size,
+    footing: Footing = Footing.NONE,
+    all_pegs: bool = False,
+    saucer: bool = False,
 ) -> Layout:
     """`all_pegs` keeps every peg in view, as a player needs."""
     width, height = size
     room = _room(pegs, width)
     cramped = width <= NARROW and room < max(3, discs)
+    if room < 3 and pegs == 3 and discs <= Miniature.DISCS and min(size) >= 8:
+        return _miniature(discs, size, False)
     if cramped and not all_pegs and discs <= min(width // 2, height - 3):
         return CloseUp(discs, pegs, size, footing)
     if discs <= room and discs < height:
-        return Towers(discs, pegs, size, footing)
+        return Towers(discs, pegs, size, footing, saucer)
     return Compact(discs, pegs, size) if width >= pegs else Strip(discs, pegs, size)
 
 

@@ -7,7 +7,9 @@ from hanoi_pi.exhibit.options import Options
 from hanoi_pi.puzzle import apply_move
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas
-from hanoi_pi.scenes.geometry import CloseUp, Towers
+from hanoi_pi.scenes.figures import HAND, HAND_ROWS, draw_face, draw_pilot, has_room_for_pilot
+from hanoi_pi.scenes.fireworks import draw_fireworks
+from hanoi_pi.scenes.geometry import CloseUp, Miniature, Towers
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
@@ -31,6 +33,7 @@ from hanoi_pi.scenes.refusal import (
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import (
     BUTTON,
+    NOWHERE,
     Text,
     beside,
     caption,
@@ -42,11 +45,13 @@ from hanoi_pi.scenes.words import (
 )
 
 WAY_SECONDS = 2.0
+GREETING_SECONDS = 3.6
 SHORTEST_WORDS_SECONDS = 2.4
 MOST_PAGES = 6
 PUSH_SECONDS = 0.6
 FLIGHT_SECONDS = 1.0
 GOAL_SECONDS = 2.5
+RULE_SECONDS = 2.0
 POINT_SECONDS = 1.0
 SCAN_SECONDS = 0.7
 RATE = 30
@@ -61,48 +66,64 @@ class Invitation:
         self.ask = "play" if self._playable else "press"
         self._hop = puzzle.solution(1).move(1)
 
-    def opening(self) -> Story:
-        return [(WAY_SECONDS, self._draw_way), *self.cue()]
-
     def cue(self) -> Story:
         # A title takes all the time for which the tower may be hidden.
         return self.say(self.ask, briefly=bool(self._canvas.look.titles))
 
+    def cue_after_legend(self) -> Story:
+        """Says that a press will not bring the tall tower."""
+        return self.cue() if self._playable else self.say("short_one")
+
+    def opening(self) -> Story:
+        """Come here, and it goes there."""
+        canvas = self._canvas
+        way, goal = (WAY_SECONDS, self._draw_way), (GOAL_SECONDS, self._draw_goal)
+        if isinstance(canvas.layout, Miniature):
+            return [(3 * WAY_SECONDS, self._draw_magnified), goal, *self.say("task")]
+        if isinstance(canvas.layout, CloseUp):
+            return [(WAY_SECONDS, self._draw_discs), (WAY_SECONDS / 2, self._draw_way), goal]
+        if has_room_for_pilot(canvas, beside(canvas, self.source)):
+            return [(GREETING_SECONDS, self._draw_greeting), way]
+        return [way] if canvas.layout.header else [way, goal]
+
+    def pictured_rule(self) -> Story:
+        """For a panel that has no headline to give the rule."""
+        canvas, layout = self._canvas, self._canvas.layout
+        if isinstance(layout, CloseUp | Miniature):
+            return [(2 * RULE_SECONDS, self._draw_both_ways)] * (layout.shown > 1)
+        wanted = has_room_for_rule(canvas) and not (layout.header or canvas.look.titles)
+        return [(RULE_SECONDS, self._draw_both_ways)] if wanted else []
+
     def whole(self) -> Story:
-        layout, story = self._canvas.layout, self.opening()
-        goal = GOAL_SECONDS, self._draw_goal
-        if isinstance(layout, CloseUp):
-            discs, way = self._draw_discs, self._draw_way
-            return [(SHORTEST_WORDS_SECONDS, discs), (1, way), goal, *self.cue()]
-        if not layout.header:
-            story.append(goal)
-        if not isinstance(layout, Towers):
-            return story
+        layout, story, rule = self._canvas.layout, self.opening(), self.pictured_rule()
+        if not isinstance(layout, Towers) or isinstance(layout, CloseUp | Miniature):
+            return story + rule + self.cue()
+        if not rule and layout.shown > 1:
+            rule = [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
+        waiting = [] if layout.header else self.say(self.ask, briefly=True)
         if self._playable:
-            story += self._how_to_play()
-        else:
-            story.append((2 * FLIGHT_SECONDS, self._draw_hop))
-        if layout.shown > 1:
-            story += [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
-            if (
-                not layout.header
-                and has_room_for_rule(self._canvas)
-                and not self._canvas.look.titles
-            ):
-                story.append((GOAL_SECONDS, self._draw_both_ways))
-        if self._playable:
-            story += self.say("your_turn")
-        return story if layout.header else story + self.say(self.ask, briefly=True)
+            lesson = self._how_to_play()
+            return story + self.cue() + lesson + rule + self.say("your_turn") + waiting
+        hop: Story = [(2 * FLIGHT_SECONDS, self._draw_hop)]
+        if layout.header:
+            return story + self.cue() + hop + rule
+        # The cue comes last, or the hop would be taken for the show that it promises.
+        singly = [] if self._canvas.look.titles else self.say("one_at_a_time")
+        return story + singly + hop + rule + self.cue() + waiting
 
     def say(self, name: str, briefly: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""
-        look, areas, cue = self._canvas.look, places(self._canvas, self.source), name == self.ask
+        look, areas, cue = (
+            self._canvas.look,
+            places(self._canvas, self.source),
+            name in (self.ask, "short_one"),
+        )
         areas = areas[::2] if self._canvas.layout.header else areas
         story: Story = []
         for turn in range(len(look.languages)):
             forms = wording(look, name, turn=turn)
             text = set_text(look, forms, areas[:-1], 1)
-            if not (briefly and text.fits):
+            if not ((briefly or (name == self.ask and self._canvas.layout.header)) and text.fits):
                 text = set_text(look, forms, areas, MOST_PAGES)
             if text.pages:
                 text = text.after_button if cue and text.area == areas[-1] else text
@@ -140,6 +161,39 @@ class Invitation:
         carry = SCAN_SECONDS * ((self._hop.target - self.source) % pegs + 1)
         return [*self.say("wait"), scan, lift, (carry, partial(self._draw_scan, True)), drop]
 
+    def _draw_greeting(self, began: float, ends: float) -> None:
+        """The pilot looks in at the window, and then stands beside the tower."""
+        canvas = self._canvas
+        aside, began, _ = canvas.phase(began, (ends - began) / 2)
+        if not aside:
+            self.draw_at_rest()
+            draw_face(canvas, began)
+            draw_fireworks(canvas, began, NOWHERE, 2)
+            return
+        draw_dance(canvas, self.towers, self.source, canvas.progress(began, ends, IDLE_RATE))
+        draw_pilot(canvas, beside(canvas, self.source), began)
+        headline(canvas, "hello", color=None)
+
+    def _draw_magnified(self, began: float, ends: float) -> None:
+        """The tower, an arrow and the flag, each as large as the panel; then as they will be."""
+        canvas, layout, tower = self._canvas, self._canvas.layout, self.towers[self.source]
+        self.draw_at_rest()
+        page = canvas.phase(began, *[share * (ends - began) for share in (0.35, 0.2, 0.2)])[0]
+        if page == 3:
+            return
+        canvas.clear((0, 0, layout.width, layout.height))
+        x, y = (layout.width - 7) // 2, (layout.height - 8) // 2
+        if page == 0:
+            for level, disc in enumerate(tower[: 1 + canvas.beat(began, PUSH_SECONDS)]):
+                inset, top = level * (2 if len(tower) == 2 else 1), y + 6 - 3 * level
+                canvas.disc(disc, (x + inset, top, x + 7 - inset, top + 2))
+        elif page == 1:
+            arrow = shapes.arrow_right if canvas.goals[0] > self.source else shapes.arrow_left
+            canvas.put(arrow, (x, y + 1, x + 7, y + 8), GOLD, crisp=True)
+        else:
+            canvas.put(shapes.block, (x + 1, y, x + 7, y + 4), RED)
+            canvas.put(shapes.block, (x + 1, y, x + 2, y + 8), GOLD)
+
     def _draw_discs(self, began: float, ends: float) -> None:
         danced = self._canvas.progress(began + 0.3, max(began + 0.3, ends - 0.4), 4)
         draw_dance(self._canvas, self.towers, self.source, danced)
@@ -156,7 +210,8 @@ class Invitation:
     def _draw_way(self, began: float, ends: float) -> None:
         canvas, goal = self._canvas, self._canvas.goals[0]
         progress = canvas.progress(began, ends, IDLE_RATE if canvas.look.smooth else 5) or 0.0
-        draw_dance(canvas, self.towers, self.source, None)
+        # In one colour, only gaps show that the tower is made of discs.
+        draw_dance(canvas, self.towers, self.source, None if canvas.look.color else 0.5)
         draw_way(canvas, self.source, goal, progress, alone=True)
         if canvas.look.color and isinstance(canvas.layout, Towers):
             tower = self.towers[self.source]
@@ -168,6 +223,7 @@ class Invitation:
         flown = canvas.progress(began + 0.4, ends - 0.3, RATE)
         landed = flown is None and canvas.now > began + 0.4
         towers = apply_move(self.towers, *self._hop[1:]) if landed else self.towers
+        canvas.focus = canvas.layout.middle(self._hop[1 + landed])
         draw_flight(canvas, towers, self._hop, flown)
         headline(canvas, "one_at_a_time", color=None)
 
@@ -196,7 +252,7 @@ class Invitation:
     def _draw_press(self, dropping: bool, began: float, ends: float) -> None:
         """An arrow on a peg, and then what a press there does."""
         canvas, layout = self._canvas, self._canvas.layout
-        path, peg = flight_path(layout, self.towers, self._hop), self._hop[1 + dropping]
+        path, peg = flight_path(canvas, self.towers, self._hop), self._hop[1 + dropping]
         pointing = canvas.during(began, began + POINT_SECONDS)
         carried = dropping and self._options.play.one_button
         canvas.towers(self.towers, None if pointing and not dropping else self.source)
@@ -207,7 +263,7 @@ class Invitation:
             draw_held(canvas, 1, peg)
         elif pointing:
             draw_pointer(canvas, peg, top_of(layout, self.towers, peg))
-        if dropping or not pointing:
+        if not pointing or (dropping and layout.header):
             moved = canvas.progress(began + POINT_SECONDS, ends, RATE) or 0.0
             way = (
                 path[1 + (carried or not layout.header) :]
@@ -224,7 +280,7 @@ class Invitation:
         canvas, towers = self._canvas, apply_move(self.towers, *self._hop[1:])
         canvas.towers(towers, self.source)
         canvas.flutter()
-        path = flight_path(canvas.layout, towers, self._hop._replace(disc=2))
+        path = flight_path(canvas, towers, self._hop._replace(disc=2))
         box = along(path[:3], canvas.progress(began, ends, RATE) or 0.0)
         canvas.disc_in_air(2, box)
         canvas.focus = (box[0] + box[2]) / 2
@@ -237,7 +293,7 @@ class Invitation:
 
     def _draw_both_ways(self, began: float, ends: float) -> None:
         self.draw_at_rest()
-        draw_right_and_wrong(self._canvas)
+        draw_right_and_wrong(self._canvas, began, ends)
 
     def _draw_button(self, began: float) -> None:
         """A button being pressed, where an empty peg stood."""
@@ -251,4 +307,7 @@ class Invitation:
         canvas.put(shapes.block, (middle - half, bottom - unit, middle + half, bottom), POLE)
         top, half = bottom - unit * (3 if down else 4.5), half - unit
         canvas.put(shapes.dome, (middle - half, top, middle + half, bottom - unit), RED)
-        draw_pointer(canvas, spare[0], top, 0 if down else unit)
+        if top - layout.header < HAND_ROWS * layout.scale:
+            draw_pointer(canvas, spare[0], top, 0 if down else unit)
+        else:
+            HAND.draw(canvas, middle + layout.scale, top - HAND_ROWS * layout.scale)

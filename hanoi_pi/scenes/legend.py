@@ -1,24 +1,26 @@
 """The legend: a tower that people know grows to 64 discs, which then move once a second."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
+from math import ceil
 
 from hanoi_pi.exhibit import legend
 from hanoi_pi.exhibit.state import State
 from hanoi_pi.puzzle import tower
 from hanoi_pi.puzzle.numerals import YEAR
-from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes import figures
+from hanoi_pi.scenes.canvas import GOLD, Canvas
 from hanoi_pi.scenes.fireworks import draw_fireworks
-from hanoi_pi.scenes.geometry import Footing, Layout, Piles, Towers
+from hanoi_pi.scenes.geometry import Box, Footing, Layout, Piles, Towers
 from hanoi_pi.scenes.look import Look
-from hanoi_pi.scenes.motion import draw_flight
-from hanoi_pi.scenes.refusal import draw_right_and_wrong, has_room_for_rule
+from hanoi_pi.scenes.motion import IDLE_RATE, draw_flight
 from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import (
     NOWHERE,
     Area,
+    Forms,
     Text,
     beside,
     headline,
@@ -29,75 +31,96 @@ from hanoi_pi.scenes.words import (
 )
 
 FIRST_DISCS = 3
-# The towers on the way, each with the unit in which its time is told.
-GROWTH = {10: ("minutes", 60), 20: ("days", 86_400), 30: ("years", YEAR)}
-GROWING_SECONDS = 1.6
+# The towers on the way: where the view can climb, and where it cannot.
+CLIMBING_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (3, 4, 5, 7, 8)
+UNITS = {"years": YEAR, "days": 86_400, "minutes": 60, "seconds": 1}
+# What the top of the tower passes: at how many discs, and how far across the panel.
+SIGHTS = (
+    (10, 0.5, figures.CLOUD),
+    (10, 0.84, figures.BALLOON),
+    (15, 0.5, figures.CLOUD),
+    (20, 0.54, figures.PLANE),
+    (20, 0.87, figures.CLOUD),
+    (25, 0.6, figures.CLOUD),
+    (30, 0.52, figures.ROCKET),
+    (30, 0.84, figures.MOON),
+    (42, 0.8, figures.ROCKET),
+    (52, 0.55, figures.PLANET),
+    (64, 0.52, figures.SAUCERS[0]),
+    (64, 0.83, figures.PLANET),
+)
+DISCS_A_SECOND = 16
+GROWING_SECONDS = 1.0
 GROWING_STEPS = 4
 WATCH_SECONDS = 3.0
-RULE_SECONDS = 2.0
 FLIGHT_SECONDS = 0.6
 RATE = 30
 
 
-def legend_story(canvas: Canvas, state: State) -> Story:
+def legend_story(canvas: Canvas, state: State, cue: Story) -> Story:
+    """`cue` comes once a small tower has shown what a press is for."""
     turns = range(len(canvas.look.languages))
-    return [part for turn in turns for part in _telling(canvas, state, turn)]
+    return [part for turn in turns for part in _telling(canvas, state, cue, turn)]
 
 
-def _telling(canvas: Canvas, state: State, turn: int) -> Story:
+def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
-    roomy, first = bool(canvas.layout.header), 2**FIRST_DISCS - 1
+    (width, height), roomy = look.size, bool(canvas.layout.header)
+    side, above = beside(canvas, 0), sky(canvas) if roomy else NOWHERE
 
-    def said(name: str, number: int) -> str:
-        return wording(look, name, round_number(look, number, turn), turn)[0]
+    def said(name: str, number: int = 0) -> Forms:
+        return wording(look, name, round_number(look, number, turn), turn)
 
-    def told(draw: Callable[..., None], area: Area, *lines: str, seconds: float = 0) -> Story:
-        text = set_text(look, ("\n".join(lines),), (area, (0, 0, *look.size)))
+    def told(draw: Callable[..., None], area: Area, forms: Forms, seconds: float = 0) -> Story:
+        text = set_text(look, forms, (area,), 1)
+        if not (text.fits and len(text.pages) == 1):
+            text = set_text(look, forms[:1], (area, (0, 0, width, height)))
         # Rounded, so that a number's changing width seldom shifts the story.
-        return [(seconds or text.seconds // 1 + 1, partial(draw, text))]
+        return [(max(seconds, text.seconds // 1 + 1), partial(draw, text))]
 
-    def timed(discs: int, time: str) -> Story:
-        """The time stands beside the tower, under a headline; else all is said in pages."""
-        draw = partial(_draw_tower, canvas, discs)
-        if not roomy:
-            return told(draw, NOWHERE, said("take", discs), time)
-        return told(draw, (side[0], sky(canvas)[3], *side[2:]), time, seconds=WATCH_SECONDS)
+    def timed(discs: int, time: Forms, spelt_out: bool = False) -> Story:
+        """The time stands beside its tower. With no headline, a sentence may say what it is."""
+        draw = partial(_draw_timed, canvas, discs)
+        if roomy:
+            top = height - above[3] if discs > FIRST_DISCS else above[3]
+            return told(draw, (side[0], top, width, height), time, WATCH_SECONDS)
+        if spelt_out:
+            return told(draw, NOWHERE, (f"{said('take', discs)[0]}\n{time[0]}",))
+        return told(draw, side, time)
 
     def grown(small: int, large: int) -> Story:
-        return [(GROWING_SECONDS, partial(_draw_growth, canvas, small, large))]
+        seconds = GROWING_SECONDS + (large - small) / DISCS_A_SECOND
+        return [(seconds, partial(_draw_growth, canvas, small, large))]
 
-    side, watch = beside(canvas, 0), partial(_draw_watch, canvas, state)
-    above = sky(canvas) if roomy else NOWHERE
-    story = told(partial(_draw_question, canvas), above, said("how_long", 0))
-    if not roomy and has_room_for_rule(canvas):
-        story.append((RULE_SECONDS, partial(_draw_rule, canvas)))
-    story.append((first + 1, partial(_draw_first, canvas)))
-    story += timed(FIRST_DISCS, said("seconds", first))
-    # Where words take turns with the tower, one step is enough.
-    stops = [FIRST_DISCS, *(GROWTH if roomy else (20,))]
-    for small, large in pairwise(stops):
-        name, unit = GROWTH[large]
-        story += grown(small, large) + timed(large, said(name, (2**large - 1) // unit))
+    story = told(partial(_draw_question, canvas), above, said("how_long")) if roomy else []
+    story.append((2**FIRST_DISCS, partial(_draw_first, canvas)))
+    story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)), spelt_out=True) + cue
+    stops = CLIMBING_STOPS if roomy else SHALLOW_STOPS
+    for small, large in pairwise((FIRST_DISCS, *stops)):
+        story += grown(small, large) * roomy + timed(large, said(*_duration(large)))
     story += grown(stops[-1], legend.DISCS)
-    story += told(partial(_draw_tower, canvas, legend.DISCS), side, said("discs", legend.DISCS))
-    story.append((WATCH_SECONDS, partial(watch, None)))
-    story += told(watch, above, said("so_far", moves))
-    story.append((WATCH_SECONDS / 2, partial(watch, None)))
-    years = said("years", legend.years_left(moves)) + "!"
-    if not roomy:
-        return story + timed(legend.DISCS, years)
-    return story + timed(legend.DISCS, "?") + told(partial(_draw_wonder, canvas), side, years)
+    years = (said("years", legend.years_left(moves))[0] + "!",)
+    if roomy:
+        story += timed(legend.DISCS, ("? ? ?",)) + told(partial(_draw_wonder, canvas), side, years)
+    else:
+        story += timed(legend.DISCS, years, spelt_out=True)
+    watch = partial(_draw_watch, canvas, state)
+    if moves:
+        story += told(watch, above, said("so_far", moves))
+    return [*story, (WATCH_SECONDS, partial(watch, None))]
+
+
+def _duration(discs: int) -> tuple[str, int]:
+    """A tower's time at one move a second, in a unit that needs no singular."""
+    seconds = 2**discs - 1
+    name = next(name for name, unit in UNITS.items() if seconds >= 2 * unit)
+    return name, seconds // UNITS[name]
 
 
 def _draw_question(canvas: Canvas, text: Text, began: float, ends: float) -> None:
     _begin(canvas, FIRST_DISCS)
     canvas.towers(tower(FIRST_DISCS))
     text.draw(canvas, began, ends, None)
-
-
-def _draw_rule(canvas: Canvas, began: float, ends: float) -> None:
-    canvas.towers(tower(FIRST_DISCS))
-    draw_right_and_wrong(canvas)
 
 
 def _draw_first(canvas: Canvas, began: float, ends: float) -> None:
@@ -110,30 +133,71 @@ def _draw_first(canvas: Canvas, began: float, ends: float) -> None:
         None if done == solution.length else canvas.progress(lands - FLIGHT_SECONDS, lands, RATE)
     )
     move = solution.move(min(done + 1, solution.length))
-    canvas.focus = canvas.layout.middle(0 if done <= solution.length // 2 else canvas.goals[0])
+    canvas.focus = canvas.layout.middle(move.target if done == solution.length else move.source)
     draw_flight(canvas, solution.position(done), move, flown)
     headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
 
 
 def _draw_growth(canvas: Canvas, small: int, large: int, began: float, ends: float) -> None:
     """The tower grows, and its discs are counted."""
-    step = min(GROWING_STEPS, 1 + canvas.beat(began, (ends - began) / (GROWING_STEPS + 1)))
-    discs = small + (large - small) * step // GROWING_STEPS
-    _begin(canvas, discs)
-    canvas.towers(tower(discs))
-    headline(canvas, "discs", discs, WHITE)
+    if canvas.layout.header and canvas.look.smooth:
+        share = canvas.progress(began, ends, IDLE_RATE) or 0.0
+    else:  # in jumps, since stripes that moved by whole LEDs would flicker
+        share = min(1.0, (1 + canvas.beat(began, (ends - began) / GROWING_STEPS)) / GROWING_STEPS)
+    discs = small + (large - small) * share
+    _draw_tall(canvas, discs)
+    headline(canvas, "discs", round(discs), WHITE)
 
 
-def _draw_tower(canvas: Canvas, discs: int, text: Text, began: float, ends: float) -> None:
-    _begin(canvas, discs)
-    canvas.towers(tower(discs))
-    if text.area[1]:
-        headline(canvas, "take", discs, WHITE)
-    text.draw(canvas, began, ends, None)
+def _draw_timed(canvas: Canvas, discs: int, text: Text, began: float, ends: float) -> None:
+    _draw_tall(canvas, discs)
+    headline(canvas, "take", discs, WHITE)
+    text.draw(canvas, began, ends, GOLD if canvas.layout.header else None)
+
+
+def _draw_tall(canvas: Canvas, discs: float) -> None:
+    """A tower that outgrows the panel."""
+    _begin(canvas, FIRST_DISCS)
+    layout = canvas.layout
+    canvas.towers(tower(FIRST_DISCS))
+    if discs == FIRST_DISCS and layout.header:
+        return
+    canvas.clear((0, 0, layout.width, layout.height))
+    canvas.saucer = False
+    palette = canvas.look.palette
+    for level, box in _climbing(canvas, discs) if layout.header else _spreading(layout, discs):
+        canvas.ring(box, palette[(FIRST_DISCS - 1 - level) % len(palette)])
+
+
+def _climbing(canvas: Canvas, discs: float) -> Iterator[tuple[int, Box]]:
+    """The discs in a view that climbs with the tower's top, past the sights."""
+    layout, middle = canvas.layout, canvas.layout.middle(0)
+    pitch = 3 * layout.scale
+    ground = max(layout.height, layout.header + layout.scale + discs * pitch)
+    for reached, across, figure in SIGHTS if canvas.look.color and ground > layout.height else ():
+        if -layout.height < (top := ground - reached * pitch) < layout.height:
+            figure.draw(canvas, layout.width * across, top)
+    for level in range(max(0, int((ground - layout.height) / pitch) - 1), ceil(discs)):
+        half = 0.5 + max(1, round(layout.room // 2 * min(1, (discs - level) / min(discs, 8))))
+        bottom = ground - level * pitch
+        yield level, (middle - half, bottom - pitch, middle + half, bottom)
+
+
+def _spreading(layout: Layout, discs: float) -> Iterator[tuple[int, Box]]:
+    """The discs that a shallow panel holds. Once the top is out of sight, the foot spreads."""
+    rows, middle = max(1, layout.height // 8), max(4, int(layout.width * discs / 130)) + 0.5
+    held = layout.height // rows
+    # In stripes, or it would be a brick.
+    for level in range(0, min(round(discs), held), 1 + (discs > held)):
+        half = min(middle, round(discs) + 0.5) - int(level * min(1, 4 / min(discs, 8)))
+        bottom = layout.height - level * rows
+        yield level, (middle - half, bottom - rows, middle + half, bottom)
 
 
 def _draw_wonder(canvas: Canvas, text: Text, began: float, ends: float) -> None:
-    _draw_tower(canvas, legend.DISCS, text, began, ends)
+    _begin(canvas, legend.DISCS)
+    canvas.towers(tower(legend.DISCS))
+    text.draw(canvas, began, ends, None)
     if canvas.look.sparkles:
         draw_fireworks(canvas, began, NOWHERE, 2)
 

@@ -46,7 +46,8 @@ def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) ->
             _draw_place(canvas, towers, call)
         elif progress is None and (paused or call.target not in canvas.goals):
             draw_pointer(canvas, call.target, top_of(canvas.layout, towers, call.target))
-        return headline(canvas, "one_at_a_time" if move.target == call.target else "aside")
+        name = "one_at_a_time" if move.target == call.target else "aside"
+        return headline(canvas, name, color=None)
     return not paused and seconds >= SHORTEST_MARK_SECONDS
 
 
@@ -57,19 +58,18 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
         danced = canvas.layout.header and canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE)
         draw_dance(canvas, towers, call.source, danced or None)
         rule, began, stops = canvas.phase(began, (ends - began) / 2)
-        if headline(canvas, "size_rule" if rule else name, color=None):
-            return
-        if not rule:
+        if rule and has_room_for_rule(canvas):
+            draw_right_and_wrong(canvas, began, ends)
+        if not headline(canvas, "size_rule" if rule else name, color=None) and not rule:
             _say(canvas, name, began, stops)
-        elif has_room_for_rule(canvas):
-            draw_right_and_wrong(canvas)
         return
     # Before the first move, words that stand alone say that the discs do not go together.
     singly = not (canvas.layout.header or playback.done) and call == playback.marks[-1]
     shares = (0.38, 0.25) if singly else (0.5, 0.5)
     step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
     _draw_mark(canvas, towers, call, step > 0)
-    if headline(canvas, "go_here" if step else name, _count(call), GOLD) or step == 1:
+    there = "goal" if call.target in canvas.goals else "go_here"
+    if headline(canvas, there if step else name, _count(call), GOLD) or step == 1:
         return
     middle = 2 * call.target + 1 == canvas.layout.pegs
     where = "to_flag" if call.target in canvas.goals else "to_middle" if middle else "to_here"
@@ -104,7 +104,7 @@ def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> 
         disc: layout.seat(disc, call.source, n) for n, disc in enumerate(source[below:], below)
     }
     for seat in seats.values() if outlined else ():
-        canvas.put(shapes.block, grown(seat, 1), WHITE)
+        canvas.put(shapes.halo, grown(seat, 1), WHITE)
     for disc, seat in seats.items():
         canvas.disc(disc, shifted(seat, 0, -rise))
 

@@ -5,12 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from hanoi_pi.scenes import themes
-from hanoi_pi.scenes.geometry import (
-    Footing,
-    Layout,
-    Size,
-    layout_for,
-)
+from hanoi_pi.scenes.geometry import Footing, Layout, Size, layout_for
 from hanoi_pi.scenes.letters import FontFile
 from hanoi_pi.scenes.themes import Color, Theme
 
@@ -43,9 +38,13 @@ class Look:
         return self.color and self.theme.sparks and self.size[1] >= 24
 
     @property
+    def saucer(self) -> bool:
+        return self.color and self.theme.saucer
+
+    @property
     def trouble(self) -> str | None:
         """Why a plug-in's theme has been given up."""
         return self.theme.trouble if isinstance(self.theme, themes.Borrowed) else None
 
     def layout(self, discs: int, pegs: int, all_pegs: bool = False) -> Layout:
-        return layout_for(discs, pegs, self.size, self.footing, all_pegs)
+        return layout_for(discs, pegs, self.size, self.footing, all_pegs, self.saucer)

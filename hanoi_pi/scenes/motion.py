@@ -9,7 +9,7 @@ from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Spark
-from hanoi_pi.scenes.geometry import SHALLOW, Box, CloseUp, Layout, Towers, shifted
+from hanoi_pi.scenes.geometry import SHALLOW, Box, CloseUp, Layout, Miniature, Towers, shifted
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.themes import DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
@@ -26,14 +26,28 @@ IDLE_RATE = 20
 Path = tuple[Box, ...]
 
 
-@lru_cache(maxsize=4)
-def flight_path(layout: Layout, towers: Position, move: Move) -> Path:
+def flight_path(canvas: Canvas, towers: Position, move: Move) -> Path:
     """Lift, cross, drop: the corners of a move that is yet to be made in `towers`."""
+    return _corners(canvas.layout, canvas.goals, towers, move)
+
+
+def aloft(layout: Layout, disc: int, peg: int, rows: int) -> Box:
+    """On a shallow panel a disc hovers low enough to pass under a flag, so elsewhere it rises."""
+    box = layout.hover(disc, peg)
+    if layout.height > SHALLOW or isinstance(layout, CloseUp):
+        return box
+    ceiling = layout.skyline if isinstance(layout, Miniature) else 0  # its flag is never far
+    return shifted(box, 0, -min(rows, box[1] - ceiling))
+
+
+@lru_cache(maxsize=4)
+def _corners(layout: Layout, goals: tuple[int, ...], towers: Position, move: Move) -> Path:
     disc, source, target = move
+    rise = 1 if source in goals or target in goals else 2
     return (
         layout.seat(disc, source, len(towers[source]) - 1),
-        layout.hover(disc, source),
-        layout.hover(disc, target),
+        aloft(layout, disc, source, rise * (source not in goals)),
+        aloft(layout, disc, target, rise * (target not in goals)),
         layout.seat(disc, target, len(towers[target]) - (source == target)),
     )
 
@@ -52,7 +66,7 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         canvas.towers(towers)
         canvas.flutter()
         return
-    look, path = canvas.look, flight_path(canvas.layout, towers, move)
+    look, path = canvas.look, flight_path(canvas, towers, move)
     if isinstance(canvas.layout, CloseUp) and move.disc < canvas.layout.shown:
         # Only the largest disc's peg is in view, so its part of the flight takes all the time.
         part = 0.5 if abs(move.target - move.source) == 1 else 0.35
@@ -71,8 +85,11 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         canvas.sparks(_trail(path, count, canvas.color_of(move.disc), progress))
 
 
-def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
-    """The towers, with the disc that moved last still arriving. False once it has arrived."""
+def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None, scan: bool = False) -> bool:
+    """The towers, with the disc that moved last still arriving. False once it has arrived.
+
+    A `scan` has carried the disc to its peg already.
+    """
     if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
         return False
     disc, source, target = move = glide.move
@@ -80,8 +97,8 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None) -> bool:
     before[target] = before[target][:-1]
     before[source] += (disc,)
     if glide.from_hand:
-        path = flight_path(canvas.layout, tuple(before), move)
-        canvas.towers_and_disc(tuple(before), move, answering(path[1:], progress))
+        path = flight_path(canvas, tuple(before), move)
+        canvas.towers_and_disc(tuple(before), move, answering(path[1 + scan :], progress))
     else:
         draw_flight(canvas, tuple(before), move, progress)
     return True
@@ -96,6 +113,7 @@ def draw_ghosts(canvas: Canvas, discs: Sequence[int], peg: int, level: int = 0) 
 def draw_dance(canvas: Canvas, towers: Position, peg: int, progress: float | None) -> None:
     """The towers. The one on `peg` springs apart and together, to show that it is made of discs."""
     layout, discs = canvas.layout, towers[peg]
+    progress = None if isinstance(layout, Miniature) else progress
     dancing = progress is not None and isinstance(layout, Towers)
     canvas.towers(tuple(() if dancing and n == peg else d for n, d in enumerate(towers)))
     canvas.flutter()
@@ -103,12 +121,13 @@ def draw_dance(canvas: Canvas, towers: Position, peg: int, progress: float | Non
     if progress is None or not isinstance(layout, Towers):
         return
     _, top, _, bottom = layout.seat(1, peg, len(discs) - 1)
-    gap = min((top - layout.header) / max(1, len(discs) - 1), (bottom - top + 1) / 2)
+    gap = min((top - layout.header - layout.lane) / max(1, len(discs) - 1), (bottom - top + 1) / 2)
     gap *= min(1.0, 2 * sin(pi * progress))
     if not canvas.look.color:
         canvas.bare(peg, layout.ground)
     for level, disc in enumerate(discs):
-        canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -gap * level))
+        canvas.carried = shifted(layout.seat(disc, peg, level), 0, -gap * level)
+        canvas.disc(disc, canvas.carried)
 
 
 def draw_way(
@@ -176,9 +195,7 @@ def draw_cursor(canvas: Canvas, peg: int, row: float) -> None:
 
 def held_at(canvas: Canvas, disc: int, peg: int) -> Box:
     """A disc in a visitor's hand. With no flag in the way, it is plainly in the air."""
-    box = canvas.layout.hover(disc, peg)
-    raised = canvas.layout.height <= SHALLOW and peg not in canvas.goals
-    return shifted(box, 0, -min(2, box[1])) if raised else box
+    return aloft(canvas.layout, disc, peg, 2 * (peg not in canvas.goals))
 
 
 def draw_held(canvas: Canvas, disc: int, peg: int) -> None:

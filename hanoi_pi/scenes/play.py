@@ -33,6 +33,8 @@ IMPATIENT_SECONDS = 1.5
 
 def draw_play(canvas: Canvas, options: Options, play: Play) -> None:
     since, peg = play.last_input, play.last_peg
+    canvas.layout = canvas.layout.around(play.towers)
+    canvas.focus = canvas.layout.middle(peg)
     # With one button, nothing may hide the scan once it has moved on.
     spare = options.play.scan_seconds if options.play.one_button else REFUSAL_SECONDS
     refusal_ends = since + min(spare, BUMP_SECONDS if play.lifted_from is None else REFUSAL_SECONDS)
@@ -40,7 +42,7 @@ def draw_play(canvas: Canvas, options: Options, play: Play) -> None:
     if play.refused and canvas.during(since, refusal_ends):
         draw_refusal(canvas, play.towers, play.lifted_from, peg, since, refusal_ends)
     else:
-        if not draw_glide(canvas, play.towers, play.glide):
+        if not draw_glide(canvas, play.towers, play.glide, options.play.one_button):
             _draw_position(canvas, options, play, misplaced)
         _tell(canvas, options, play, misplaced)
         ends = since + min(spare, PRAISE_SECONDS)
@@ -96,7 +98,7 @@ def _tell(canvas: Canvas, options: Options, play: Play, misplaced: bool) -> None
 
 def _draw_hint(canvas: Canvas, play: Play, hint: Move, began: float, point: bool) -> None:
     """An arrow on the peg to press, and a ghost of the disc where it should go."""
-    path, color = flight_path(canvas.layout, play.towers, hint), canvas.look.color
+    path, color = flight_path(canvas, play.towers, hint), canvas.look.color
     first = canvas.beat(began, 2 * BLINK_SECONDS) % 2 == 0
     if color:
         cycle = canvas.cycle(began, HINT_SECONDS)

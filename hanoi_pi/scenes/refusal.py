@@ -6,7 +6,7 @@ from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GREEN, RED, Canvas
 from hanoi_pi.scenes.geometry import Box, grown, shifted
-from hanoi_pi.scenes.motion import top_of
+from hanoi_pi.scenes.motion import aloft, top_of
 from hanoi_pi.scenes.timeline import BLINK_SECONDS
 from hanoi_pi.scenes.words import announce, beside, headline
 
@@ -37,11 +37,10 @@ def draw_refusal(
         seat = layout.seat(blocker, peg, len(towers[peg]) - 1)
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
         canvas.disc(blocker, seat, 1 if layout.room >= 14 else 0.4)
-    hover = layout.hover(disc or 1, peg)
+    hover = aloft(layout, disc or 1, peg, 2)
     if blocker and not color:
-        middle = layout.middle(peg)  # the pole would join the two discs into one shape
-        top = hover[1] if peg in canvas.goals else layout.header
-        canvas.clear((middle - 1.5, top, middle + 1.5, row + (not lit)))
+        middle = layout.middle(peg)  # the pole or the flag would join the discs into one shape
+        canvas.clear((middle - 1.5, layout.header, middle + 1.5, row + (not lit)))
     said = began + min(BUMP_SECONDS, (ends - began) / 2)
     wordy = disc and not layout.header and canvas.during(said, ends)
     if not wordy:
@@ -61,17 +60,35 @@ def has_room_for_rule(canvas: Canvas) -> bool:
     return canvas.look.size[0] >= RULE_WIDTH and canvas.layout.shown > 1
 
 
-def draw_right_and_wrong(canvas: Canvas) -> None:
-    """Small on big with a tick, and big on small with a cross."""
-    width, height = canvas.look.size
-    canvas.clear((0, 0, width, height))
-    left, top = (width - RULE_WIDTH) // 2, (height - 5) // 2
-    for x, discs in ((left, (1, 2)), (left + 18, (2, 1))):
-        for y, disc in zip((top, top + 3), discs, strict=True):
+def draw_right_and_wrong(canvas: Canvas, began: float, ends: float) -> None:
+    """Small on big with a tick, and big on small with a cross: side by side, or in turn."""
+    width, height = canvas.framed().size
+    header, canvas.saucer = canvas.layout.header, False
+    canvas.clear((0, header, width, height))
+    unit = max(1, min(width // RULE_WIDTH, height // 8))
+    left, top = (width - RULE_WIDTH * unit) // 2, (height + header - 5 * unit) // 2
+    if left < 0:
+        page, left = canvas.beat(began, (ends - began) / 4), (width - 7) // 2
+        if page % 2:
+            mark, color = (shapes.tick, GREEN) if page == 1 else (shapes.cross, RED)
+            canvas.put(
+                mark, (left, top - (page > 1), left + 7, top + 5 + (page > 1)), color, crisp=True
+            )
+            return
+        for y, disc in zip((top + 1, top + 4), (2, 1) if page else (1, 2), strict=True):
             inset = 2 * (disc == 1)
-            canvas.disc(disc, (x + inset, y, x + 7 - inset, y + 2))
-    canvas.put(shapes.tick, (left + 8, top, left + 15, top + 5), GREEN, crisp=True)
-    canvas.put(shapes.cross, (left + 26, top, left + 31, top + 5), RED, crisp=True)
+            canvas.disc(disc, (left + inset, y, left + 7 - inset, y + 2))
+        return
+
+    def box(x: int, y: int, across: int, down: int) -> Box:
+        return left + x * unit, top + y * unit, left + (x + across) * unit, top + (y + down) * unit
+
+    for x, discs in ((0, (1, 2)), (18, (2, 1))):
+        for y, disc in zip((0 + canvas.look.color, 3), discs, strict=True):
+            inset = 2 * (disc == 1)
+            canvas.disc(disc, box(x + inset, y, 7 - 2 * inset, 2))
+    canvas.put(shapes.tick, box(8, 0, 7, 5), GREEN, crisp=True)
+    canvas.put(shapes.cross, box(26, 0, 5, 5), RED, crisp=True)
 
 
 def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:

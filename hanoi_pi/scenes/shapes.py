@@ -7,7 +7,7 @@ from math import ceil, cos, pi, sin, tau
 from PIL import Image, ImageDraw
 
 from hanoi_pi.scenes.geometry import Size
-from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme, gradient, mix
+from hanoi_pi.scenes.themes import BLACK, DETAIL, WHITE, Color, Theme, gradient, mix, rounded
 
 WAVES = 8
 
@@ -17,6 +17,10 @@ Paint = Callable[[Size, Color], Image.Image]
 
 def block(size: Size, color: Color) -> Image.Image:
     return Image.new("RGB", size, color)
+
+
+def halo(size: Size, color: Color) -> Image.Image:
+    return rounded(block(size, color), size[1] * 0.4)
 
 
 def arrow_right(size: Size, color: Color) -> Image.Image:

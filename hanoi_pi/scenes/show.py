@@ -9,7 +9,7 @@ from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, RED, Canvas
 from hanoi_pi.scenes.geometry import CloseUp, Towers, shifted
 from hanoi_pi.scenes.lesson import draw_lesson
-from hanoi_pi.scenes.motion import draw_flight, draw_glide, flown
+from hanoi_pi.scenes.motion import draw_flight, draw_glide, draw_stars, flown
 from hanoi_pi.scenes.words import headline
 
 ANSWER_SECONDS = 0.2
@@ -19,6 +19,7 @@ RULE_SECONDS = 2.0
 
 def draw_show(canvas: Canvas, show: Show) -> None:
     playback, paused = show.playback, show.paused_at is not None
+    canvas.layout = canvas.layout.around(playback.towers)
     gliding = draw_glide(canvas, playback.towers, show.glide)
     if gliding and isinstance(canvas.layout, CloseUp):
         canvas.focus = _focus(canvas, playback)
@@ -31,6 +32,8 @@ def draw_show(canvas: Canvas, show: Show) -> None:
             headline(canvas, "moves", show.moves, None)
     if paused:
         canvas.until = until if gliding else inf
+    if not paused:
+        draw_stars(canvas, show.began)
     canvas.now = now
     # The press is answered within the first rest, which then shows the bare starting position.
     answered = show.began + min(ANSWER_SECONDS, playback.rest * 2 / 3)
@@ -42,6 +45,9 @@ def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> b
     """True if it has used the headline."""
     canvas.changes_at(playback.lands)
     move, told = playback.move, False
+    canvas.layout = canvas.layout.around(playback.towers)
+    if canvas.layout.lane:
+        canvas.focus = _fetching(canvas, playback)
     if move is None:
         canvas.towers(playback.towers)
     elif playback.calls:
@@ -52,6 +58,16 @@ def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> b
         canvas.focus = _focus(canvas, playback)
         _draw_far_flag(canvas)
     return told
+
+
+def _fetching(canvas: Canvas, playback: Playback) -> float:
+    """Between two moves, the saucer goes from the disc that it dropped to the next."""
+    last = playback.solution.move(playback.done) if playback.done else None
+    pegs = [last.target] if last else []
+    pegs += [playback.move.source] if playback.move else []
+    begins, ends = (canvas.layout.middle(peg) for peg in (pegs or [0])[:1] + (pegs or [0])[-1:])
+    flown = canvas.progress(playback.begins, playback.begins + playback.rest)
+    return ends if flown is None or not playback.flight else begins + (ends - begins) * flown
 
 
 def _draw_far_flag(canvas: Canvas) -> None:

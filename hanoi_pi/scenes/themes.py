@@ -35,6 +35,8 @@ class Theme:
     """Soft edges, motion between LEDs, a settle on landing, and a base under each peg."""
     sparks = False
     """A moving disc leaves a trail."""
+    saucer = False
+    """A flying saucer carries the discs, where there is room."""
 
     def disc(self, size: Size, color: Color) -> Image.Image:
         return Image.new("RGB", size, color)
@@ -49,7 +51,7 @@ class Theme:
 class Glow(Theme):
     """Glossy sweets with round ends."""
 
-    smooth = sparks = True
+    smooth = sparks = saucer = True
 
     def disc(self, size: Size, color: Color) -> Image.Image:
         width, height = size
@@ -112,7 +114,7 @@ class Borrowed(Theme):
         self._theme: Theme = GLOW
         try:
             theme = entry_points(group=PLUGIN_GROUP)[name].load()()
-            self.smooth, self.sparks, self._theme = bool(theme.smooth), bool(theme.sparks), theme
+            self._become(theme)
         except (Exception, SystemExit) as error:
             self._give_up(error)
 
@@ -135,7 +137,13 @@ class Borrowed(Theme):
 
     def _give_up(self, error: BaseException) -> None:
         self.trouble = f'the plug-in theme "{self.name}" failed: {type(error).__name__}: {error}'
-        self.smooth, self.sparks, self._theme = GLOW.smooth, GLOW.sparks, GLOW
+        self._become(GLOW)
+
+    def _become(self, theme: Theme) -> None:
+        self.smooth, self.sparks, self.saucer = map(
+            bool, (theme.smooth, theme.sparks, theme.saucer)
+        )
+        self._theme = theme
 
 
 FLAT, GLOW = Theme(), Glow()

@@ -183,7 +183,7 @@ def sky(canvas: Canvas) -> Area:
 def beside(canvas: Canvas, peg: int) -> Area:
     """The wider side of a tower that stands alone."""
     layout, (width, height) = canvas.layout, canvas.look.size
-    if layout.width > width:
+    if layout.width > width or layout.room < 3:
         return NOWHERE
     left, right = layout.span(peg, layout.room - 1 | 1)
     return (right + 1, 0, width, height) if width - right >= left else (0, 0, left - 1, height)

@@ -15,7 +15,7 @@ def test_a_peg_press_begins_a_game_and_lifts_that_pegs_disc():
     rig.press("A", then=0.3)
     assert rig.mode == "play"
     assert board(rig) == ([[4, 3, 2], [], []], 1, 0)
-    assert rig.look().splitlines()[1] == "....###...................#####."
+    assert rig.look().splitlines()[2] == "....###...................#####."
 
 
 def test_an_illegal_drop_is_refused_visibly_and_the_disc_stays_in_hand():
@@ -23,7 +23,7 @@ def test_an_illegal_drop_is_refused_visibly_and_the_disc_stays_in_hand():
     rig.press("A", "B", "A", then=0.5)
     waiting = rig.look()
     assert rig.send("PEG B").startswith("ERR")
-    assert rig.look().splitlines()[3][11:21] == "...#####.."
+    assert rig.look().splitlines()[2][11:21] == "...#####.."
     assert board(rig) == ([[4, 3], [1], []], 2, 1)
     rig.wait(3.7)
     assert rig.look() == waiting

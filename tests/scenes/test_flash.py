@@ -27,13 +27,14 @@ PANELS = {
 PEGS = "buttons.peg_pins = [5, 6, 13]\npuzzle.discs = 2\n"
 SCENES = {
     "idle": ("show.title = 'Incomprehensibilities'\nbuttons.peg_pins = [5, 6, 13]", "35"),
+    "invitation": ("puzzle.discs = 3", "22"),
     "show": ("", "start 19"),
     "quick show": ("show.seconds_per_move = 0.3", "start 5"),
     "lesson": ("show.style = 'lesson'\npuzzle.discs = 3", "start 20"),
-    "legend": ("show.attract = 'legend'", "58"),
+    "legend": ("show.attract = 'legend'", "70"),
     "game": (PEGS, "A .4 C .4 A .4 C 9 B .4 C .4 B 3 B .4 A .4 B .4 C .4 A .4 C 13"),
     "perfect game": (PEGS, "A .4 B .4 A .4 C .4 B .4 C 8"),
-    "one button": ("play.one_button = true\npuzzle.discs = 1", "25 start 3.2 start 5"),
+    "one button": ("play.one_button = true\npuzzle.discs = 1", "32 start 3.2 start 5"),
     "long count": ("puzzle.discs = 20\nshow.fit = true\nshow.max_seconds = 1", "start 10"),
 }
 

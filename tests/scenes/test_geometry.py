@@ -18,10 +18,11 @@ sizes = st.tuples(st.integers(1, 130), st.integers(1, 40))
 @settings(max_examples=300)
 @given(st.integers(1, 12) | st.integers(1, 80), st.integers(3, 8), sizes, st.randoms())
 def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
-    layout = layout_for(discs, pegs, size, random.choice(list(Footing)), random.random() < 0.5)
+    options = random.choice(list(Footing)), random.random() < 0.5, random.random() < 0.5
     towers = [[] for _ in range(pegs)]
     for disc in range(discs, 0, -1):
         random.choice(towers).append(disc)
+    layout = layout_for(discs, pegs, size, *options).around(towers)
     seats = [
         cells(layout.seat(disc, peg, level))
         for peg, stack in enumerate(towers)
@@ -37,7 +38,8 @@ def test_any_position_on_any_panel_is_shown_truly(discs, pegs, size, random):
     if isinstance(layout, Towers):
         widths = [layout.seat(d, 0, 0)[2] - layout.seat(d, 0, 0)[0] for d in range(1, discs + 1)]
         assert widths == sorted(set(widths))
-        assert not any(cells(layout.hover(discs, 0)) & seat for seat in seats)
+        under = (layout.seat(discs - level, 0, level) for level in range(discs - 1))
+        assert not any(cells(layout.hover(1, 0)) & cells(seat) for seat in under)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """The five steps: come here, it goes there, the rules, you did it, and again with one more."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_pi.locales import LANGUAGES
+from hanoi_pi.scenes import figures
 from tests.support.films import film, in_color, words_said
 from tests.support.rig import picture
 
@@ -23,15 +25,15 @@ def arts(text, script):
 
 
 def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
-    seen = arts("", "2.2")
+    seen = arts("", "12")
     assert seen[0] == picture("""
         ..........................#####.
-        ...............#..........#####.
+        ....###........#..........#####.
         ...............##.........#####.
-        .....#.....#######........#.....
-        ....###........##.........#.....
-        ...#####.......#..........#.....
-        ..#######.................#.....
+        ...#####...#######........#.....
+        ...............##.........#.....
+        ..#######......#..........#.....
+        ..........................#.....
         .#########................#.....
     """)
     assert seen[-1] == picture("""
@@ -75,7 +77,7 @@ def test_the_scanning_arrow_never_hides_the_flag():
     ("buttons", "how"),
     [
         (PEGS, "EACH PEG HAS A BUTTON"),
-        ("play.one_button = true\n", "WAIT FOR THE ARROW"),
+        ("play.one_button = true\n", "PRESS WHEN THE ARROW IS AT YOUR PEG"),
     ],
 )
 def test_where_visitors_can_play_it_says_how(panel, buttons, how, monkeypatch):
@@ -109,9 +111,9 @@ def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
     assert arts(PEGS + "puzzle.discs = 3", script + " .01")[-1] == picture("""
         .......#...#..............#####.
         ........#.#...............#####.
-        .........#................#####.
+        .........#....#####.......#####.
         ........#.#...............#.....
-        .....#.#...#..#####.......#.....
+        .....#.#...#..............#.....
         .....#....................#.....
         .....#....................#.....
         ..#######......###........#.....
@@ -152,7 +154,7 @@ def test_a_win_is_celebrated_and_counted(panel, script, ending, monkeypatch):
 
 def test_the_last_game_says_it_all_within_its_finale(monkeypatch):
     said = words_said(monkeypatch, TWO + "play.max_discs = 2", CLUMSY)
-    assert said[:4] == ["YOU WIN!", "4 MOVES", "IT CAN BE DONE IN 3", "PRESS TO PLAY!"]
+    assert said[:4] == ["YOU WIN!", "4 MOVES", "IT CAN BE DONE IN 3", "GOAL"]
 
 
 def test_the_celebration_is_greater_for_a_perfect_game_and_absent_after_help(monkeypatch):
@@ -174,18 +176,21 @@ def test_the_new_disc_is_seen_to_arrive():
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
     assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
-    assert words_said(monkeypatch, text, "54") == [
-        *("PRESS TO WATCH", "HOW LONG WILL IT TAKE?"),
-        *("3 DISCS TAKE 7 SECS", "20 DISCS TAKE 12 DAYS", "64 DISCS"),
-        "23 MILLION MOVES AND NOT DONE YET!",
+    assert words_said(monkeypatch, text, "58") == [
+        *("GOAL", "3 DISCS TAKE 7 SECS", "PRESS TO WATCH"),
+        *("7 SECS", "15 SECS", "31 SECS", "2 MINUTES", "4 MINUTES"),
         "64 DISCS TAKE 585 BILLION YEARS!",
+        "I'M TRYING! 23 MILLION MOVES SO FAR",
+        "PRESS TO SEE A SMALL ONE",
     ]
 
 
 def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
     said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "56")
     # 2^n - 1 moves, at one a second.
-    assert {"17 MINUTES", "12 DAYS", "34 YEARS", "585 BILLION YEARS!"} < set(said)
+    assert {"15 SECS", "31 SECS", "17 MINUTES", "12 DAYS", "34 YEARS", "585 BILLION YEARS!"} < set(
+        said
+    )
 
 
 def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
@@ -213,8 +218,69 @@ def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
 
 
 def test_on_8x8_a_disc_that_leaves_is_in_view_for_most_of_its_flight():
-    frames = film("display.width = 8\npuzzle.discs = 3", "start .3 .45")
-    assert frames[-1].art.splitlines()[4] != "........"
+    frames = film("display.width = 8", "start .3 .45")
+    assert "#" in "".join(frames[-1].art.splitlines()[3:5])
+
+
+def test_8x8_has_room_for_three_discs_on_three_pegs():
+    assert film("display.width = 8\npuzzle.discs = 3", "start 2.25")[-1].art == picture("""
+        .....###
+        .....###
+        .....#..
+        ........
+        ........
+        ........
+        ........
+        ###.##.#
+    """)
+
+
+def test_8x8_shows_the_tower_as_large_as_it_can_and_spells_the_goal_and_the_cue(monkeypatch):
+    text = "display.width = 8\npuzzle.discs = 3"
+    assert film(text, "1.5")[-1].art == picture("""
+        ..###...
+        ..###...
+        ........
+        .#####..
+        .#####..
+        ........
+        #######.
+        #######.
+    """)
+    assert words_said(monkeypatch, text, "19") == ["GOAL", "PRESS TO WATCH"]
+
+
+def test_a_disc_that_the_scan_has_carried_drops_from_where_it_is():
+    frames = film("play.one_button = true\npuzzle.discs = 2", "start 2 start .4")
+    left_peg = {tuple(row[:10] for row in f.art.splitlines()[1:]) for f in frames if f.at >= 2}
+    assert left_peg == {(*["." * 10] * 4, *[".....#...."] * 2, "...#####..")}
+
+
+def saucer_at(frame):
+    """The middle of its hull, whose colour nothing else has."""
+    image, hull = frame.image, figures.INKS["p"][:3]
+    columns = [x for x in range(image.width) if image.getpixel((x, 12)) == hull]
+    return (columns[0] + columns[-1]) / 2 if columns else None
+
+
+def test_the_saucer_carries_each_disc_and_goes_on_to_the_next():
+    frames = film(in_color(64, 32) + "puzzle.discs = 3", "start 1.4")
+    places = [saucer_at(frame) for frame in frames if frame.at > 0.2]
+    assert (places[0], max(places), places[-1]) == pytest.approx((10, 53, 10), abs=1)
+    assert max(abs(a - b) for a, b in pairwise(places)) < 6
+
+
+@pytest.mark.parametrize("text", ["show.theme = 'flat'", "show.theme = 'wood'"])
+def test_only_the_default_theme_has_a_saucer(text, monkeypatch):
+    assert {saucer_at(frame) for frame in film(in_color(64, 32) + text, "6 start 2")} == {None}
+    assert words_said(monkeypatch, in_color(64, 32) + text, "3")[0] == "MOVE TO THE FLAG"
+    assert words_said(monkeypatch, in_color(64, 32), "3") == ["HELLO!"]
+
+
+@pytest.mark.parametrize("panel", [in_color(64, 32), in_color(128, 64)])
+def test_still_has_no_saucer_and_asks_for_one_picture(panel):
+    (frame,) = film(panel + "show.attract = 'still'", "60")
+    assert figures.INKS["p"][:3] not in {color for _, color in frame.image.getcolors(9999)}
 
 
 def test_a_disc_no_wider_than_its_pole_stands_out_from_it():
@@ -229,7 +295,7 @@ def test_a_slow_show_asks_for_frames_only_as_the_disc_moves():
 
 @settings(max_examples=80)
 @given(
-    st.tuples(st.integers(1, 70), st.integers(1, 40)),
+    st.tuples(st.integers(1, 70), st.integers(1, 40)) | st.sampled_from([(7, 7), (64, 32)]),
     st.booleans(),
     st.integers(1, 9),
     st.integers(3, 5),

@@ -1,0 +1,211 @@
+"""Small pictures in colour: the saucer that carries the discs, and what a tall tower passes."""
+
+from dataclasses import dataclass
+from functools import cache
+from math import sin
+
+from PIL import Image, ImageDraw
+
+from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes.geometry import Box, Size, touch, whole
+from hanoi_pi.scenes.motion import IDLE_RATE
+from hanoi_pi.scenes.shapes import Paint
+from hanoi_pi.scenes.themes import WHITE, Color, gradient
+
+LIGHTS_SECONDS = 0.4
+BEAM, BEAM_OPACITY = (120, 255, 200), 0.4
+# So many LEDs at full strength would meet the current limit, and dim what follows.
+FACE_OPACITY = 0.7
+INKS = {
+    ".": (0, 0, 0, 0),
+    "k": (0, 0, 0, 255),
+    "w": (240, 240, 255, 255),
+    "s": (150, 165, 205, 255),
+    "g": (90, 255, 70, 255),
+    "b": (60, 150, 255, 255),
+    "p": (190, 90, 255, 255),
+    "r": (255, 56, 48, 255),
+    "o": (255, 140, 30, 255),
+    "y": (255, 230, 70, 255),
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    art: str
+    """Rows of INKS."""
+
+    def box(self, canvas: Canvas, middle: float, top: float, zoom: int = 1) -> Box:
+        rows, scale = self.art.split(), canvas.layout.scale * zoom
+        left = middle - len(rows[0]) * scale / 2
+        return whole((left, top, left + len(rows[0]) * scale, top + len(rows) * scale))
+
+    def draw(self, canvas: Canvas, middle: float, top: float) -> None:
+        canvas.put(_paint(self.art), self.box(canvas, middle, top), WHITE)
+
+
+_SAUCER = """
+    ....ggggg....
+    ...gkgggkg...
+    ...ggggggg...
+    .wwwwwwwwwww.
+    p1pp2pp1pp2pp
+    ..sssssssss..
+"""
+SAUCERS = [Figure(_SAUCER.replace("1", a).replace("2", b)) for a, b in ("yr", "ry")]
+_PILOT = """
+    .....y.........y.....
+    ......g.......g......
+    .......ggggggg.......
+    11....ggggggggg....22
+    11...gwwwgggwwwg...22
+    .1...gwkkgggkkwg...2.
+    ..1..gwkkgggkkwg..2..
+    22.g.ggggggggggg.g.11
+    2222ggkgggggggkgg1111
+    ......gkrrrrrkg......
+    .......gkkkkkg.......
+    ...wwwwwwwwwwwwwww...
+    .ppppppppppppppppppp.
+    pp3ppp4ppp3ppp4ppp3pp
+    .ppppppppppppppppppp.
+    .....sssssssssss.....
+"""
+PILOTS = [Figure(_PILOT.translate(str.maketrans("1234", inks))) for inks in ("g.yr", ".gry")]
+HAND = Figure("""
+    ...bbbbbbb.
+    ...yyyyyyy.
+    ..yyyyyyyyy
+    .yyyyyyyyyy
+    yy.yyyyyyyy
+    yy.yy.yy.yy
+    ...yy.yy.yy
+    ...yy......
+    ...yy......
+    ...yy......
+    ...yy......
+""")
+HAND_ROWS = len(HAND.art.split())
+CLOUD = Figure("""
+    .....www......
+    ..wwwwwww.ww..
+    .wwwwwwwwwwww.
+    wwwwwwwwwwwwww
+    .ssssssssssss.
+""")
+BALLOON = Figure("""
+    ..ryryr..
+    .rryryrr.
+    rryyryyrr
+    rryyryyrr
+    rryyryyrr
+    .rryryrr.
+    ..ryryr..
+    ...s.s...
+    ...ooo...
+    ...ooo...
+""")
+PLANE = Figure("""
+    rr......ss.........
+    rrr......ss........
+    .rwwwwwwwwwwwwwwbb.
+    ..wwbwbwbwbwbwwwwww
+    ...wwwwwwssswwwwww.
+    ........sss........
+    .......ss..........
+""")
+MOON = Figure("""
+    ...yyyy..
+    .yyyy....
+    .yyy.....
+    yyyy.....
+    yyyy.....
+    yyyy.....
+    .yyyy...y
+    .yyyyyyy.
+    ...yyyy..
+""")
+ROCKET = Figure("""
+    ...r...
+    ..rrr..
+    ..www..
+    ..wbw..
+    ..www..
+    .rwwwr.
+    rrwwwrr
+    r.oyo.r
+    ..oyo..
+    ...o...
+""")
+PLANET = Figure("""
+    .......ooooo....yyy
+    ......ooooooo.yy..y
+    .....rrrrrrrrr..yy.
+    ....yooooooooyyy...
+    ..yy.ooooyyyyo.....
+    yy..yyyyyrrrrr.....
+    yyyy..ooooooo......
+    .......ooooo.......
+""")
+
+
+def draw_saucer(canvas: Canvas) -> None:
+    """Over the picture's focus, with a beam down to any disc that is in the air."""
+    layout = canvas.layout
+    saucer = SAUCERS[canvas.beat(0.0, LIGHTS_SECONDS) % len(SAUCERS)]
+    half = layout.lane * 13 / 12
+    middle, top = min(max(half, canvas.focus), layout.width - half), layout.header - layout.scale
+    box = saucer.box(canvas, middle, top)
+    if any(touch(box, words) for words in canvas.words if words[3] > layout.header + 1):
+        return
+    if canvas.carried:
+        left, foot, right, _ = canvas.carried
+        canvas.put(_beam, whole((left, box[3], right, foot)), BEAM, BEAM_OPACITY)
+    saucer.draw(canvas, middle, top)
+
+
+def has_room_for_pilot(canvas: Canvas, area: Box) -> bool:
+    layout = canvas.layout
+    roomy = layout.height >= 32 * layout.scale and area[2] - area[0] >= 31 * layout.scale
+    return canvas.look.saucer and bool(layout.header) and roomy
+
+
+def draw_pilot(canvas: Canvas, area: Box, began: float) -> None:
+    """The saucer comes close, where the empty pegs stood, and its pilot waves."""
+    layout, canvas.saucer = canvas.layout, False
+    seconds = canvas.beat(began, 1 / IDLE_RATE) / IDLE_RATE
+    pilot = PILOTS[int(seconds / LIGHTS_SECONDS) % len(PILOTS)]
+    canvas.clear((area[0], layout.header, area[2], layout.height))
+    middle = (area[0] + area[2]) / 2 + layout.scale * 5 * sin(2 * seconds)
+    top = layout.header + layout.scale * (3 + 1.5 * sin(4 * seconds))
+    pilot.draw(canvas, middle, top)
+    canvas.words.append(pilot.box(canvas, middle, top))
+
+
+def draw_face(canvas: Canvas, began: float) -> None:
+    """The pilot fills the panel, to be seen from across a room."""
+    layout, canvas.saucer = canvas.layout, False
+    seconds = canvas.beat(began, 1 / IDLE_RATE) / IDLE_RATE
+    pilot = PILOTS[int(seconds / LIGHTS_SECONDS) % len(PILOTS)]
+    canvas.clear((0, 0, layout.width, layout.height))
+    box = pilot.box(canvas, layout.width / 2, layout.height / 2 - 16 * layout.scale, zoom=2)
+    canvas.put(_paint(pilot.art), box, WHITE, FACE_OPACITY)
+    canvas.words.append(box)
+
+
+def _beam(size: Size, color: Color) -> Image.Image:
+    width, height = size
+    cone, inset = Image.new("L", size), min(width * 0.35, height / 2)
+    corners = (inset, 0), (width - inset, 0), (width, height), (0, height)
+    ImageDraw.Draw(cone).polygon(corners, 255)
+    image = gradient(size, WHITE, color, color)
+    image.putalpha(cone)
+    return image
+
+
+@cache
+def _paint(art: str) -> Paint:
+    rows = art.split()
+    inks = bytes(level for ink in "".join(rows) for level in INKS[ink])
+    image = Image.frombytes("RGBA", (len(rows[0]), len(rows)), inks)
+    return lambda size, color: image.resize(size, Image.Resampling.NEAREST)
