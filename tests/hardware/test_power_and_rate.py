@@ -35,7 +35,8 @@ def test_check_names_the_brightness_that_the_limit_allows_and_the_limit_that_lif
     needed = re.search(r"needs display.(max_current_ma = \d+)", text)[1]
     held, lifted = Rig(LARGE + "brightness = 100"), Rig(f"{LARGE}brightness = 100\n{needed}")
     assert allowed < 50
-    assert max(held.wires.panel.chips.levels()) == pytest.approx(2.55 * allowed, rel=0.5)
+    held.wait(7)  # until the invitation's fullest picture
+    assert max(held.wires.panel.chips.levels()) == pytest.approx(2.55 * allowed, rel=0.2)
     assert max(lifted.wires.panel.chips.levels()) > 200
     assert "limit allows" not in said(f"{LARGE}brightness = 100\n{needed}")
 
