@@ -36,9 +36,8 @@ def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -
         invitation.draw_at_rest()
     else:
         if legend.is_showing(state):
-            told = legend_story(canvas, state, invitation.cue())
-            story = invitation.opening() + invitation.pictured_rule() + told
-            story += invitation.cue_after_legend()
+            story = invitation.opening() + invitation.pictured_rule()
+            story += legend_story(canvas, state, invitation.cue()) + invitation.cue_after_legend()
         elif offer and offer.grown:
             arrival = ARRIVAL_SECONDS, partial(_draw_arrival, canvas, invitation)
             story = [arrival, *invitation.say("one_more"), *invitation.cue()]

@@ -212,21 +212,23 @@ _miniature = lru_cache(maxsize=4)(Miniature)
 class Piles(Towers):
     """Up to 64 discs, drawn to scale: a row of LEDs may stand for several."""
 
-    def __init__(self, discs: int, pegs: int, size: Size, footing: Footing, still: bool) -> None:
-        """A tower that stands `still` may rise behind the headline."""
-        super().__init__(1, pegs, size, footing)
-        self.shown = discs
-        self.skyline = self.header + max(3, self.height // 5)
+    def __init__(self, discs: int, size: Size, footing: Footing, still: bool, lane: int) -> None:
+        """A tower that stands `still` may rise behind the headline, and needs no saucer."""
+        super().__init__(1, 3, size, footing)
+        self.shown, self.lane = discs, 0 if still else lane
+        self.skyline = self.header + max(3, self.height // 5) + self.lane // 2
         self._flight_row = self.skyline - 1 - max(1, self.height // 16)
-        # From about the height of a tower of three, so that it is seen to grow.
-        grown = 0.42 + 0.58 * discs / 64
-        self._rise = grown * (self.ground - (0 if still else self.header)) / discs
+        self._rise = (self.ground - (0 if still else self.header + self.lane // 2)) / discs
         self._widest = (self.room - 1) // 2
         self._stand(self.height - self.ground, 1)
         self.mono_poles = self.poles
 
     def seat(self, disc: int, peg: int, level: int) -> Box:
         return self._box(disc, peg, self.ground - floor(level * self._rise) - ceil(self._rise))
+
+    def flag(self, peg: int) -> Box | None:
+        flag = Layout.flag(self, peg)
+        return flag and shifted(flag, 0, self.lane * 2 // 3)
 
     def hover(self, disc: int, peg: int) -> Box:
         """Larger than life, or the smallest discs would fly unseen."""

@@ -14,7 +14,7 @@ from hanoi_pi.scenes.canvas import GOLD, Canvas
 from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.geometry import Box, Footing, Layout, Piles, Towers
 from hanoi_pi.scenes.look import Look
-from hanoi_pi.scenes.motion import IDLE_RATE, draw_flight
+from hanoi_pi.scenes.motion import IDLE_RATE, draw_flight, fetch
 from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import (
@@ -32,7 +32,7 @@ from hanoi_pi.scenes.words import (
 
 FIRST_DISCS = 3
 # The towers on the way: where the view can climb, and where it cannot.
-CLIMBING_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (3, 4, 5, 7, 8)
+CLIMBING_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (4, 5, 7)
 UNITS = {"years": YEAR, "days": 86_400, "minutes": 60, "seconds": 1}
 # What the top of the tower passes: at how many discs, and how far across the panel.
 SIGHTS = (
@@ -86,15 +86,15 @@ def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
             return told(draw, (side[0], top, width, height), time, WATCH_SECONDS)
         if spelt_out:
             return told(draw, NOWHERE, (f"{said('take', discs)[0]}\n{time[0]}",))
-        return told(draw, side, time)
+        return told(draw, NOWHERE, said("discs", discs)) + told(draw, side, time)
 
     def grown(small: int, large: int) -> Story:
         seconds = GROWING_SECONDS + (large - small) / DISCS_A_SECOND
         return [(seconds, partial(_draw_growth, canvas, small, large))]
 
-    story = told(partial(_draw_question, canvas), above, said("how_long")) if roomy else []
-    story.append((2**FIRST_DISCS, partial(_draw_first, canvas)))
-    story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)), spelt_out=True) + cue
+    story: Story = [(2**FIRST_DISCS, partial(_draw_first, canvas)), *cue]
+    story += told(partial(_draw_question, canvas), above, said("how_long"))
+    story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)), spelt_out=True)
     stops = CLIMBING_STOPS if roomy else SHALLOW_STOPS
     for small, large in pairwise((FIRST_DISCS, *stops)):
         story += grown(small, large) * roomy + timed(large, said(*_duration(large)))
@@ -105,9 +105,11 @@ def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
     else:
         story += timed(legend.DISCS, years, spelt_out=True)
     watch = partial(_draw_watch, canvas, state)
+    wordless: Story = [(WATCH_SECONDS, partial(watch, None))]
     if moves:
-        story += told(watch, above, said("so_far", moves))
-    return [*story, (WATCH_SECONDS, partial(watch, None))]
+        # Where words hide the towers, two sentences in a row are too many.
+        story += ([] if roomy else wordless) + told(watch, above, said("so_far", moves))
+    return story + wordless
 
 
 def _duration(discs: int) -> tuple[str, int]:
@@ -134,6 +136,8 @@ def _draw_first(canvas: Canvas, began: float, ends: float) -> None:
     )
     move = solution.move(min(done + 1, solution.length))
     canvas.focus = canvas.layout.middle(move.target if done == solution.length else move.source)
+    if canvas.layout.lane and 0 < done < solution.length:
+        fetch(canvas, solution.move(done).target, move.source, lands - 1, lands - FLIGHT_SECONDS)
     draw_flight(canvas, solution.position(done), move, flown)
     headline(canvas, "each_second" if done < 4 else "size_rule", color=None)
 
@@ -172,7 +176,10 @@ def _draw_tall(canvas: Canvas, discs: float) -> None:
 def _climbing(canvas: Canvas, discs: float) -> Iterator[tuple[int, Box]]:
     """The discs in a view that climbs with the tower's top, past the sights."""
     layout, middle = canvas.layout, canvas.layout.middle(0)
-    pitch = 3 * layout.scale
+    # The discs begin as thick as the known tower's, or it would seem to shrink.
+    _, top, _, bottom = layout.seat(1, 0, 0)
+    rows = layout.height - layout.header - layout.scale
+    pitch = max(3 * layout.scale, min(bottom - top, rows / discs))
     ground = max(layout.height, layout.header + layout.scale + discs * pitch)
     for reached, across, figure in SIGHTS if canvas.look.color and ground > layout.height else ():
         if -layout.height < (top := ground - reached * pitch) < layout.height:
@@ -208,8 +215,13 @@ def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, e
     next_second = canvas.now + (moves + 1 - legend.seconds_elapsed(state, canvas.now))
     canvas.changes_at(next_second + 1e-4)
     flown = canvas.progress(next_second - FLIGHT_SECONDS, next_second, RATE)
-    draw_flight(canvas, *legend.position_and_next_move(moves), flown)
-    canvas.focus = canvas.layout.middle(0)
+    towers, move = legend.position_and_next_move(moves)
+    draw_flight(canvas, towers, move, flown)
+    if not canvas.layout.lane:
+        canvas.focus = canvas.layout.middle(0)
+    elif flown is None:
+        left = legend.solution(legend.DISCS).move(moves).target if moves else move.source
+        fetch(canvas, left, move.source, next_second - 1, next_second - FLIGHT_SECONDS)
     if text:
         text.draw(canvas, began, ends, None)
     else:
@@ -226,4 +238,5 @@ def _layout(look: Look, discs: int, still: bool) -> Layout:
     known = look.layout(FIRST_DISCS, legend.PEGS)
     if discs == FIRST_DISCS or not isinstance(known, Towers) or known.room < 7:
         return look.layout(discs, legend.PEGS)
-    return Piles(discs, legend.PEGS, (known.width, known.height), Footing(look.smooth), still)
+    size = known.width, known.height
+    return Piles(discs, size, Footing(look.smooth), still, known.lane)

@@ -64,9 +64,18 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
             _say(canvas, name, began, stops)
         return
     # Before the first move, words that stand alone say that the discs do not go together.
-    singly = not (canvas.layout.header or playback.done) and call == playback.marks[-1]
-    shares = (0.38, 0.25) if singly else (0.5, 0.5)
+    last, move = call == playback.marks[-1], playback.move
+    singly = last and not (canvas.layout.header or playback.done)
+    # Unexplained, a first move to another peg than the marked one looks like a mistake.
+    detour = last and canvas.layout.header and move and move.target != call.target
+    shares = (0.38, 0.25) if singly else (0.3, 0.33) if detour else (0.5, 0.5)
     step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
+    if detour and move and step == 2:
+        _draw_mark(canvas, towers, call._replace(largest=move.disc, target=move.target), True)
+        if canvas.look.color:
+            _draw_place(canvas, towers, call)
+        headline(canvas, "aside", color=GOLD)
+        return
     _draw_mark(canvas, towers, call, step > 0)
     there = "goal" if call.target in canvas.goals else "go_here"
     if headline(canvas, there if step else name, _count(call), GOLD) or step == 1:
@@ -98,7 +107,7 @@ def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> 
             _draw_place(canvas, towers, call)
         # Where there are rows for it, the arrow keeps above the ghosts.
         landed = tuple(discs + source[below:] for discs in towers) if outlined else towers
-        if not (outlined and call.target in canvas.goals):  # there, the flag points
+        if not (outlined and call.target in canvas.goals and _count(call) > 1):  # the flag points
             draw_pointer(canvas, call.target, top_of(layout, landed, call.target))
     seats = {
         disc: layout.seat(disc, call.source, n) for n, disc in enumerate(source[below:], below)

@@ -85,6 +85,13 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         canvas.sparks(_trail(path, count, canvas.color_of(move.disc), progress))
 
 
+def fetch(canvas: Canvas, left: int, bound_for: int, began: float, ends: float) -> None:
+    """Between two moves, the saucer goes from the peg of one disc to that of the next."""
+    start, end = canvas.layout.middle(left), canvas.layout.middle(bound_for)
+    progress = canvas.progress(began, ends)
+    canvas.focus = end if progress is None else start + (end - start) * progress
+
+
 def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None, scan: bool = False) -> bool:
     """The towers, with the disc that moved last still arriving. False once it has arrived.
 

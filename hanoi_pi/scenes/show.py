@@ -9,7 +9,7 @@ from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, RED, Canvas
 from hanoi_pi.scenes.geometry import CloseUp, Towers, shifted
 from hanoi_pi.scenes.lesson import draw_lesson
-from hanoi_pi.scenes.motion import draw_flight, draw_glide, draw_stars, flown
+from hanoi_pi.scenes.motion import draw_flight, draw_glide, draw_stars, fetch, flown
 from hanoi_pi.scenes.words import headline
 
 ANSWER_SECONDS = 0.2
@@ -47,7 +47,7 @@ def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> b
     move, told = playback.move, False
     canvas.layout = canvas.layout.around(playback.towers)
     if canvas.layout.lane:
-        canvas.focus = _fetching(canvas, playback)
+        _fetch(canvas, playback)
     if move is None:
         canvas.towers(playback.towers)
     elif playback.calls:
@@ -60,14 +60,12 @@ def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> b
     return told
 
 
-def _fetching(canvas: Canvas, playback: Playback) -> float:
-    """Between two moves, the saucer goes from the disc that it dropped to the next."""
-    last = playback.solution.move(playback.done) if playback.done else None
-    pegs = [last.target] if last else []
+def _fetch(canvas: Canvas, playback: Playback) -> None:
+    pegs = [playback.solution.move(playback.done).target] if playback.done else []
     pegs += [playback.move.source] if playback.move else []
-    begins, ends = (canvas.layout.middle(peg) for peg in (pegs or [0])[:1] + (pegs or [0])[-1:])
-    flown = canvas.progress(playback.begins, playback.begins + playback.rest)
-    return ends if flown is None or not playback.flight else begins + (ends - begins) * flown
+    if pegs:
+        left = pegs[0] if playback.flight else pegs[-1]
+        fetch(canvas, left, pegs[-1], playback.begins, playback.begins + playback.rest)
 
 
 def _draw_far_flag(canvas: Canvas) -> None:

@@ -36,7 +36,7 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
 def test_with_a_headline_it_is_told_in_words(monkeypatch):
     text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
     said = [words for words in words_said(monkeypatch, text, "start 20") if "MOVES" not in words]
-    sub_tower = ["MAKE ROOM FIRST", "ONE AT A TIME"]
+    sub_tower = ["PARK IT HERE", "ONE AT A TIME"]
     assert said == [
         *("HOW TO SOLVE IT", "NO BIG ON SMALL", "FIRST THESE 2", "GO HERE", *sub_tower),
         *("NOW THE BIG ONE", "NOW THESE 2", "MOVE TO THE FLAG", *sub_tower),

@@ -176,9 +176,9 @@ def test_the_new_disc_is_seen_to_arrive():
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
     assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
-    assert words_said(monkeypatch, text, "58") == [
-        *("GOAL", "3 DISCS TAKE 7 SECS", "PRESS TO WATCH"),
-        *("7 SECS", "15 SECS", "31 SECS", "2 MINUTES", "4 MINUTES"),
+    assert words_said(monkeypatch, text, "68") == [
+        *("GOAL", "PRESS TO WATCH", "HOW LONG DOES IT TAKE?", "3 DISCS TAKE 7 SECS"),
+        *("4 DISCS", "15 SECS", "5 DISCS", "31 SECS", "7 DISCS", "2 MINUTES"),
         "64 DISCS TAKE 585 BILLION YEARS!",
         "I'M TRYING! 23 MILLION MOVES SO FAR",
         "PRESS TO SEE A SMALL ONE",
