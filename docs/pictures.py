@@ -13,11 +13,11 @@ QUICK = "--set show.seconds_per_move=0.8"
 THEME = f"{CASE} --set show.attract=still --script 1 --every 2 --scale 4 --set show.theme="
 
 PICTURES = {
-    "hero.webp": f"3 --config configs/wall.toml {QUICK} --script '4.4 start 9.6' --scale 5",
-    "show.webp": "--script '5 start 19' --scale 12",
+    "hero.webp": f"3 --config configs/wall.toml {QUICK} --script '7.8 start 9.6' --scale 5",
+    "show.webp": "--script '15 start 19' --scale 12",
     "play.webp": f"{PLAY} --set display.height=32 --script '1 {GAME} 8' --scale 6",
-    "lesson.webp": "3 --config configs/lesson.toml --script 'start 25' --scale 6",
-    "legend.png": f"{CASE} --set show.attract=legend --script 50 --every 5.5 --scale 4",
+    "lesson.webp": "3 --config configs/lesson.toml --script 'start 29' --scale 6",
+    "legend.png": f"{CASE} --set show.attract=legend --script 63 --every 4.8 --scale 4",
     "japanese.webp": "2 --config configs/lesson-ja.toml --script '5 start 10' --scale 8",
     "desk.webp": "--config configs/hanoi-pi.toml --script 'start 4' --scale 10",
     "case.webp": f"{CASE} --script 'start 4' --scale 5",
