@@ -252,6 +252,8 @@ def test_8x8_shows_the_tower_as_large_as_it_can_and_spells_the_goal_and_the_cue(
 
 def test_a_disc_that_the_scan_has_carried_drops_from_where_it_is():
     frames = film("play.one_button = true\npuzzle.discs = 2", "start 2 start .4")
+    left_peg = {tuple(row[:10] for row in f.art.splitlines()[1:]) for f in frames if f.at >= 2}
+    assert left_peg == {(*["." * 10] * 4, *[".....#...."] * 2, "...#####..")}
     rows = [row for frame in frames if 2 <= frame.at < 2.3 for row in frame.art.splitlines()]
     # Between the left tower and the flag, it stays over the middle pole.
     assert {x for row in rows for x in range(8, 26) if row[x] == "#"} <= {15, 16, 17}
