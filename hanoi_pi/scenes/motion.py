@@ -44,12 +44,21 @@ def aloft(layout: Layout, disc: int, peg: int, rows: int) -> Box:
 def _corners(layout: Layout, goals: tuple[int, ...], towers: Position, move: Move) -> Path:
     disc, source, target = move
     rise = 1 if source in goals or target in goals else 2
+    before, after = layout.around(towers), layout.around(_moved(towers, move))
     return (
-        layout.seat(disc, source, len(towers[source]) - 1),
-        aloft(layout, disc, source, rise * (source not in goals)),
-        aloft(layout, disc, target, rise * (target not in goals)),
-        layout.seat(disc, target, len(towers[target]) - (source == target)),
+        before.seat(disc, source, len(towers[source]) - 1),
+        aloft(before, disc, source, rise * (source not in goals)),
+        aloft(after, disc, target, rise * (target not in goals)),
+        after.seat(disc, target, len(towers[target]) - (source == target)),
     )
+
+
+def _moved(towers: Position, move: Move) -> Position:
+    """Whatever the rules say: a refused disc flies too."""
+    stacks = list(towers)
+    stacks[move.source] = stacks[move.source][:-1]
+    stacks[move.target] += (move.disc,)
+    return tuple(stacks)
 
 
 def flown(canvas: Canvas, lifts: float, lands: float) -> float | None:
@@ -71,6 +80,9 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         # Only the largest disc's peg is in view, so its part of the flight takes all the time.
         part = 0.5 if abs(move.target - move.source) == 1 else 0.35
         progress = part * progress + (1 - part) * (canvas.layout.shown in towers[move.target])
+    if isinstance(canvas.layout, Miniature):
+        # The middle tower makes way before the disc comes down.
+        canvas.layout = canvas.layout.around(_moved(towers, move) if progress > 0.5 else towers)
     if not look.smooth:
         box = along(path, progress)
     elif progress < 1 - SETTLE_SHARE:
@@ -99,15 +111,13 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None, scan: bool
     """
     if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
         return False
-    disc, source, target = move = glide.move
-    before = list(towers)
-    before[target] = before[target][:-1]
-    before[source] += (disc,)
+    move = glide.move
+    before = _moved(towers, move._replace(source=move.target, target=move.source))
     if glide.from_hand:
-        path = flight_path(canvas, tuple(before), move)
-        canvas.towers_and_disc(tuple(before), move, answering(path[1 + scan :], progress))
+        path = flight_path(canvas, before, move)
+        canvas.towers_and_disc(before, move, answering(path[1 + scan :], progress))
     else:
-        draw_flight(canvas, tuple(before), move, progress)
+        draw_flight(canvas, before, move, progress)
     return True
 
 

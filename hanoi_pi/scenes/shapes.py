@@ -25,7 +25,7 @@ def halo(size: Size, color: Color) -> Image.Image:
 
 def arrow_right(size: Size, color: Color) -> Image.Image:
     image, pen, right, bottom = _blank(size)
-    neck, edge = right - bottom // 2, size[1] // 2 if size[1] <= 5 else size[1] * 0.3
+    neck, edge = right - bottom // 2, size[1] // 2 if size[1] <= 5 else size[1] * 3 // 10
     pen.polygon([(neck, 0), (right, bottom // 2), (neck, bottom)], color)
     pen.rectangle((0, edge, max(0, neck), max(edge, bottom - edge)), color)
     return image

@@ -6,9 +6,10 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import ImageOps
 
 from hanoi_pi.locales import LANGUAGES
-from hanoi_pi.scenes import figures
+from hanoi_pi.scenes import figures, shapes
 from tests.support.films import film, in_color, words_said
 from tests.support.rig import picture
 
@@ -233,6 +234,19 @@ def test_8x8_has_room_for_three_discs_on_three_pegs():
         ........
         ###.##.#
     """)
+
+
+@pytest.mark.parametrize("discs", [2, 3])
+def test_on_8x8_a_landing_disc_never_joins_its_neighbour(discs):
+    frames = film(f"display.width = 8\npuzzle.discs = {discs}", f"start {2**discs - 1.2}")
+    floors = {frame.art.splitlines()[-1] for frame in frames}
+    assert max(len(run) for floor in floors for run in floor.split(".")) == 3
+
+
+@pytest.mark.parametrize("rows", range(3, 22, 2))
+def test_an_arrow_is_the_same_above_and_below_its_tip(rows):
+    arrow = shapes.arrow_right((rows * 3 // 2, rows), (255, 255, 255))
+    assert ImageOps.flip(arrow).tobytes() == arrow.tobytes()
 
 
 def test_8x8_shows_the_tower_as_large_as_it_can_and_spells_the_goal_and_the_cue(monkeypatch):
