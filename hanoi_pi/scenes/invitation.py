@@ -189,7 +189,7 @@ class Invitation:
                 canvas.disc(disc, (x + inset, top, x + 7 - inset, top + 2))
         elif page == 1:
             arrow = shapes.arrow_right if canvas.goals[0] > self.source else shapes.arrow_left
-            canvas.put(arrow, (x, y + 1, x + 7, y + 8), GOLD, crisp=True)
+            canvas.put(arrow, (x, y + 1, x + 8, y + 8), GOLD, crisp=True)
         else:
             canvas.put(shapes.block, (x + 1, y, x + 7, y + 4), RED)
             canvas.put(shapes.block, (x + 1, y, x + 2, y + 8), GOLD)
