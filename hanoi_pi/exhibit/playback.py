@@ -6,6 +6,7 @@ from functools import cached_property
 
 from hanoi_pi.exhibit.options import ShowSettings
 from hanoi_pi.puzzle import Call, Move, Position, Solution
+from hanoi_pi.puzzle.rules import moved
 
 # Fitting and lessons ask the solver questions that are quick only up to this size.
 MAX_PACED_DISCS = 64
@@ -137,7 +138,7 @@ def land(playback: Playback) -> Playback:
     if playback.move is None:
         towers = playback.solution.position(playback.reaches)
     else:
-        towers = _after(playback.towers, playback.move)
+        towers = moved(playback.towers, playback.move)
     return _planned(
         Playback(playback.solution, playback.pace, towers, playback.reaches, playback.lands)
     )
@@ -147,13 +148,6 @@ def single_step(playback: Playback) -> Playback:
     """The same playback with exactly one move as its stretch, even in the middle of a leap."""
     reaches = playback.done + 1
     return replace(playback, move=playback.solution.move(reaches), reaches=reaches)
-
-
-def _after(towers: Position, move: Move) -> Position:
-    pegs = list(towers)
-    pegs[move.source] = pegs[move.source][:-1]
-    pegs[move.target] += (move.disc,)
-    return tuple(pegs)
 
 
 def _planned(playback: Playback) -> Playback:

@@ -159,6 +159,14 @@ def apply_move(
     return tuple(stacks)
 
 
+def moved(towers: Position, move: Move) -> Position:
+    """The position after `move`, unchecked: for a solver's own moves, and for drawing any."""
+    stacks = list(towers)
+    stacks[move.source] = stacks[move.source][:-1]
+    stacks[move.target] += (move.disc,)
+    return tuple(stacks)
+
+
 def _broken_rule(stacks: Stacks, source: int, target: int, rules: Rules) -> str | None:
     here, there = PEG_NAMES[source], PEG_NAMES[target]
     if not stacks[source]:

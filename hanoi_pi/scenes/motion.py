@@ -7,6 +7,7 @@ from math import pi, sin
 
 from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
+from hanoi_pi.puzzle.rules import moved
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Spark
 from hanoi_pi.scenes.geometry import SHALLOW, Box, CloseUp, Layout, Miniature, Towers, shifted
@@ -44,21 +45,13 @@ def aloft(layout: Layout, disc: int, peg: int, rows: int) -> Box:
 def _corners(layout: Layout, goals: tuple[int, ...], towers: Position, move: Move) -> Path:
     disc, source, target = move
     rise = 1 if source in goals or target in goals else 2
-    before, after = layout.around(towers), layout.around(_moved(towers, move))
+    before, after = layout.around(towers), layout.around(moved(towers, move))
     return (
         before.seat(disc, source, len(towers[source]) - 1),
         aloft(before, disc, source, rise * (source not in goals)),
         aloft(after, disc, target, rise * (target not in goals)),
         after.seat(disc, target, len(towers[target]) - (source == target)),
     )
-
-
-def _moved(towers: Position, move: Move) -> Position:
-    """Whatever the rules say: a refused disc flies too."""
-    stacks = list(towers)
-    stacks[move.source] = stacks[move.source][:-1]
-    stacks[move.target] += (move.disc,)
-    return tuple(stacks)
 
 
 def flown(canvas: Canvas, lifts: float, lands: float) -> float | None:
@@ -82,7 +75,7 @@ def draw_flight(canvas: Canvas, towers: Position, move: Move, progress: float | 
         progress = part * progress + (1 - part) * (canvas.layout.shown in towers[move.target])
     if isinstance(canvas.layout, Miniature):
         # The middle tower makes way before the disc comes down.
-        canvas.layout = canvas.layout.around(_moved(towers, move) if progress > 0.5 else towers)
+        canvas.layout = canvas.layout.around(moved(towers, move) if progress > 0.5 else towers)
     if not look.smooth:
         box = along(path, progress)
     elif progress < 1 - SETTLE_SHARE:
@@ -112,7 +105,7 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None, scan: bool
     if glide is None or (progress := flown(canvas, glide.began, glide.ends)) is None:
         return False
     move = glide.move
-    before = _moved(towers, move._replace(source=move.target, target=move.source))
+    before = moved(towers, move._replace(source=move.target, target=move.source))
     if glide.from_hand:
         path = flight_path(canvas, before, move)
         canvas.towers_and_disc(before, move, answering(path[1 + scan :], progress))
