@@ -146,7 +146,7 @@ def apply_move(
     position: Stacks, source: int | str, target: int | str, rules: Rules | str = Rules.CLASSIC
 ) -> Position:
     """The position after the top disc of `source` goes to `target`. Raises IllegalMove."""
-    stacks = list(map(tuple, position))
+    stacks = tuple(map(tuple, position))
     rules = rules_for(rules, len(stacks))
     try:
         source, target = peg_index(source, len(stacks)), peg_index(target, len(stacks))
@@ -154,9 +154,7 @@ def apply_move(
         raise IllegalMove(str(error)) from None
     if broken := _broken_rule(stacks, source, target, rules):
         raise IllegalMove(broken)
-    stacks[target] += stacks[source][-1:]
-    stacks[source] = stacks[source][:-1]
-    return tuple(stacks)
+    return moved(stacks, Move(stacks[source][-1], source, target))
 
 
 def moved(towers: Position, move: Move) -> Position:
