@@ -17,7 +17,7 @@ PICTURES = {
     "show.webp": "--script '15 start 19' --scale 12",
     "play.webp": f"{PLAY} --set display.height=32 --script '1 {GAME} 8' --scale 6",
     "lesson.webp": "3 --config configs/lesson.toml --script 'start 29' --scale 6",
-    "legend.png": f"{CASE} --set show.attract=legend --script 63 --every 4.8 --scale 4",
+    "legend.png": f"{CASE} --set show.attract=legend --script 69 --every 4.8 --scale 4",
     "japanese.webp": "2 --config configs/lesson-ja.toml --script '5 start 10' --scale 8",
     "desk.webp": "--config configs/hanoi-pi.toml --script 'start 4' --scale 10",
     "case.webp": f"{CASE} --script 'start 4' --scale 5",

@@ -3,7 +3,7 @@
 from hanoi_pi.exhibit.finale import long_seconds
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Finale
-from hanoi_pi.scenes.canvas import Canvas
+from hanoi_pi.scenes.canvas import GOLD, Canvas
 from hanoi_pi.scenes.figures import draw_pilot, has_room_for_pilot
 from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.motion import draw_dance, draw_glide
@@ -48,7 +48,7 @@ def draw_finale(canvas: Canvas, options: Options, finale: Finale) -> None:
         if cheering:
             announce(canvas, name, began, ends, *areas, color=None, turn=index)
         else:  # not beside the tower, where a number would be parted from its word
-            announce(canvas, name, began, ends, sky(canvas), number=number, turn=index)
+            announce(canvas, name, began, ends, sky(canvas), number=number, color=GOLD, turn=index)
     elif cheering and not canvas.look.color:
         if not side[2] and canvas.during(began, (began + 2 * ends) / 3):
             return  # the fireworks will take the tower's place

@@ -98,18 +98,20 @@ class Invitation:
         layout, story, rule = self._canvas.layout, self.opening(), self.pictured_rule()
         if not isinstance(layout, Towers) or isinstance(layout, CloseUp | Miniature):
             return story + rule + self.cue()
+        acted: Story = []
         if not rule and layout.shown > 1:
-            rule = [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
+            acted = [(FLIGHT_SECONDS, self._draw_second), (REFUSAL_SECONDS, self._draw_rule)]
         waiting = [] if layout.header else self.say(self.ask, briefly=True)
         if self._playable:
             lesson = self._how_to_play()
-            return story + self.cue() + lesson + rule + self.say("your_turn") + waiting
+            return story + self.cue() + lesson + rule + acted + self.say("your_turn") + waiting
         hop: Story = [(2 * FLIGHT_SECONDS, self._draw_hop)]
         if layout.header:
-            return story + self.cue() + hop + rule
-        # The cue comes last, or the hop would be taken for the show that it promises.
+            return story + self.cue() + hop + acted
+        # The full cue comes last, or the hop would be taken for the show that it promises. The
+        # pictured rule keeps the short one from being read as "press one at a time".
         singly = [] if self._canvas.look.titles else self.say("one_at_a_time")
-        return story + singly + hop + rule + self.cue() + waiting
+        return story + waiting + rule + singly + hop + acted + self.cue()
 
     def say(self, name: str, briefly: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""

@@ -15,7 +15,6 @@ from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.geometry import Box, Footing, Layout, Piles, Towers
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.motion import IDLE_RATE, draw_flight, fetch
-from hanoi_pi.scenes.themes import WHITE
 from hanoi_pi.scenes.timeline import Story
 from hanoi_pi.scenes.words import (
     NOWHERE,
@@ -23,6 +22,7 @@ from hanoi_pi.scenes.words import (
     Forms,
     Text,
     beside,
+    caption,
     headline,
     round_number,
     set_text,
@@ -33,6 +33,8 @@ from hanoi_pi.scenes.words import (
 FIRST_DISCS = 3
 # The towers on the way: where the view can climb, and where it cannot.
 CLIMBING_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (4, 5, 7)
+# By now the time has been seen to double twice.
+DOUBLING_STOP = 5
 UNITS = {"years": YEAR, "days": 86_400, "minutes": 60, "seconds": 1}
 # What the top of the tower passes: at how many discs, and how far across the panel.
 SIGHTS = (
@@ -93,11 +95,14 @@ def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
         return [(seconds, partial(_draw_growth, canvas, small, large))]
 
     story: Story = [(2**FIRST_DISCS, partial(_draw_first, canvas)), *cue]
-    story += told(partial(_draw_question, canvas), above, said("how_long"))
+    if roomy:
+        story += told(partial(_draw_question, canvas), above, said("how_long"))
     story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)), spelt_out=True)
     stops = CLIMBING_STOPS if roomy else SHALLOW_STOPS
     for small, large in pairwise((FIRST_DISCS, *stops)):
         story += grown(small, large) * roomy + timed(large, said(*_duration(large)))
+        if large == DOUBLING_STOP:
+            story += told(partial(_draw_doubling, canvas), above, said("doubles"))
     story += grown(stops[-1], legend.DISCS)
     years = (said("years", legend.years_left(moves))[0] + "!",)
     if roomy:
@@ -150,13 +155,20 @@ def _draw_growth(canvas: Canvas, small: int, large: int, began: float, ends: flo
         share = min(1.0, (1 + canvas.beat(began, (ends - began) / GROWING_STEPS)) / GROWING_STEPS)
     discs = small + (large - small) * share
     _draw_tall(canvas, discs)
-    headline(canvas, "discs", round(discs), WHITE)
+    width, height = canvas.look.size
+    if not headline(canvas, "discs", ceil(discs), None) and width >= 32:
+        caption(canvas, (width * 2 // 3, 0, width, height), "discs", ceil(discs))
 
 
 def _draw_timed(canvas: Canvas, discs: int, text: Text, began: float, ends: float) -> None:
     _draw_tall(canvas, discs)
-    headline(canvas, "take", discs, WHITE)
+    headline(canvas, "take", discs, None)
     text.draw(canvas, began, ends, GOLD if canvas.layout.header else None)
+
+
+def _draw_doubling(canvas: Canvas, text: Text, began: float, ends: float) -> None:
+    _draw_tall(canvas, DOUBLING_STOP)
+    text.draw(canvas, began, ends, GOLD)
 
 
 def _draw_tall(canvas: Canvas, discs: float) -> None:
@@ -192,7 +204,7 @@ def _climbing(canvas: Canvas, discs: float) -> Iterator[tuple[int, Box]]:
 
 def _spreading(layout: Layout, discs: float) -> Iterator[tuple[int, Box]]:
     """The discs that a shallow panel holds. Once the top is out of sight, the foot spreads."""
-    rows, middle = max(1, layout.height // 8), max(4, int(layout.width * discs / 130)) + 0.5
+    rows, middle = max(1, layout.height // 8), max(4, int(layout.width * discs / 210)) + 0.5
     held = layout.height // rows
     # In stripes, or it would be a brick.
     for level in range(0, min(round(discs), held), 1 + (discs > held)):
@@ -225,7 +237,7 @@ def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, e
     if text:
         text.draw(canvas, began, ends, None)
     else:
-        headline(canvas, "each_second", color=WHITE)
+        headline(canvas, "each_second", color=None)
 
 
 def _begin(canvas: Canvas, discs: int, still: bool = True) -> None:

@@ -63,18 +63,18 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
         if not headline(canvas, "size_rule" if rule else name, color=None) and not rule:
             _say(canvas, name, began, stops)
         return
-    # Before the first move, words that stand alone say that the discs do not go together.
-    last, move = call == playback.marks[-1], playback.move
-    singly = last and not (canvas.layout.header or playback.done)
     # Unexplained, a first move to another peg than the marked one looks like a mistake.
-    detour = last and canvas.layout.header and move and move.target != call.target
-    shares = (0.38, 0.25) if singly else (0.3, 0.33) if detour else (0.5, 0.5)
+    move = playback.move
+    detour = call == playback.marks[-1] and move and move.target != call.target
+    shares = (0.5, 0.5) if not detour else (0.3, 0.33) if canvas.layout.header else (0.36, 0.28)
     step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
     if detour and move and step == 2:
-        _draw_mark(canvas, towers, call._replace(largest=move.disc, target=move.target), True)
+        _draw_mark(canvas, towers, call._replace(largest=move.disc), False)
         if canvas.look.color:
             _draw_place(canvas, towers, call)
-        headline(canvas, "aside", color=GOLD)
+        draw_pointer(canvas, move.target, top_of(canvas.layout, towers, move.target))
+        if not headline(canvas, "aside", color=GOLD):
+            _say(canvas, "aside", began, ends)
         return
     _draw_mark(canvas, towers, call, step > 0)
     there = "goal" if call.target in canvas.goals else "go_here"
@@ -82,7 +82,7 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
         return
     middle = 2 * call.target + 1 == canvas.layout.pegs
     where = "to_flag" if call.target in canvas.goals else "to_middle" if middle else "to_here"
-    _say(canvas, "one_at_a_time" if step else where, began, min(stops, ends), _count(call))
+    _say(canvas, where, began, stops, _count(call))
 
 
 def _say(canvas: Canvas, name: str, began: float, ends: float, number: object = "") -> None:

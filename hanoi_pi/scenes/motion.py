@@ -136,8 +136,7 @@ def draw_dance(canvas: Canvas, towers: Position, peg: int, progress: float | Non
     if not canvas.look.color:
         canvas.bare(peg, layout.ground)
     for level, disc in enumerate(discs):
-        canvas.carried = shifted(layout.seat(disc, peg, level), 0, -gap * level)
-        canvas.disc(disc, canvas.carried)
+        canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -gap * level))
 
 
 def draw_way(

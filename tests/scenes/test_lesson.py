@@ -25,7 +25,7 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
     running.send("START")
     while running.status["moves"] < 8:
         running.wait(0.1)
-    running.wait(0.3 + 4 + 3)
+    running.wait(0.3 + 4 + 2)
     for line in ("START", "PAUSE", *["STEP"] * 8):
         stepped.send(line)
     stepped.wait(2)
@@ -36,7 +36,7 @@ def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
 def test_with_a_headline_it_is_told_in_words(monkeypatch):
     text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
     said = [words for words in words_said(monkeypatch, text, "start 20") if "MOVES" not in words]
-    sub_tower = ["PARK IT HERE", "ONE AT A TIME"]
+    sub_tower = ["TOP ONE ASIDE", "ONE AT A TIME"]
     assert said == [
         *("HOW TO SOLVE IT", "NO BIG ON SMALL", "FIRST THESE 2", "GO HERE", *sub_tower),
         *("NOW THE BIG ONE", "NOW THESE 2", "MOVE TO THE FLAG", *sub_tower),
@@ -45,8 +45,8 @@ def test_with_a_headline_it_is_told_in_words(monkeypatch):
 
 def test_on_the_strip_each_step_names_its_discs_and_their_place(monkeypatch):
     assert words_said(monkeypatch, "show.style = 'lesson'\npuzzle.discs = 3", "start 20") == [
-        *("HOW TO SOLVE IT", "TOP 2 IN MIDDLE", "ONE AT A TIME"),
-        *("NOW THE BIG ONE", "TOP 2 TO FLAG"),
+        *("HOW TO SOLVE IT", "TOP 2 IN MIDDLE", "TOP ONE ASIDE"),
+        *("NOW THE BIG ONE", "TOP 2 TO FLAG", "TOP ONE ASIDE"),
     ]
 
 

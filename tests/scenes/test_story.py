@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import ImageOps
 
 from hanoi_pi.locales import LANGUAGES
-from hanoi_pi.scenes import figures, shapes
+from hanoi_pi.scenes import figures, legend, shapes
 from tests.support.films import film, in_color, words_said
 from tests.support.rig import picture
 
@@ -26,7 +26,7 @@ def arts(text, script):
 
 
 def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
-    seen = arts("", "12")
+    seen = arts("", "14")
     assert seen[0] == picture("""
         ..........................#####.
         ....###........#..........#####.
@@ -47,6 +47,12 @@ def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
         ....###.........................
         ................................
     """)
+
+
+def test_the_strip_asks_twice_a_round_and_keeps_the_rule_apart_from_the_cue(monkeypatch):
+    assert words_said(monkeypatch, "", "5") == ["GOAL", "PRESS TO WATCH"]
+    assert words_said(monkeypatch, "", "8.5")[2:] == []  # the pictured rule comes between
+    assert words_said(monkeypatch, "", "16")[2:] == ["ONE AT A TIME", "PRESS TO WATCH"]
 
 
 @pytest.mark.parametrize(
@@ -178,8 +184,9 @@ def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
     assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
     assert words_said(monkeypatch, text, "68") == [
-        *("GOAL", "PRESS TO WATCH", "HOW LONG DOES IT TAKE?", "3 DISCS TAKE 7 SECS"),
-        *("4 DISCS", "15 SECS", "5 DISCS", "31 SECS", "7 DISCS", "2 MINUTES"),
+        *("GOAL", "PRESS TO WATCH", "3 DISCS TAKE 7 SECS", "4 DISCS", "15 SECS"),
+        *("5 DISCS", "31 SECS", "1 MORE DISC TWICE AS LONG!", "7 DISCS", "2 MINUTES"),
+        *("22 DISCS", "36 DISCS", "50 DISCS", "64 DISCS"),
         "64 DISCS TAKE 585 BILLION YEARS!",
         "I'M TRYING! 23 MILLION MOVES SO FAR",
         "PRESS TO SEE A SMALL ONE",
@@ -187,11 +194,29 @@ def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch
 
 
 def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
-    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "56")
+    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'legend'", "62")
     # 2^n - 1 moves, at one a second.
     assert {"15 SECS", "31 SECS", "17 MINUTES", "12 DAYS", "34 YEARS", "585 BILLION YEARS!"} < set(
         said
     )
+
+
+def test_a_growing_tower_has_as_many_discs_as_the_headline_counts(monkeypatch):
+    drawn, counted, climbing, headline = [], set(), legend._climbing, legend.headline
+
+    def noting_discs(*args):
+        drawn[:] = climbing(*args)
+        return drawn
+
+    def noting_count(canvas, name, number="", color=None):
+        if name == "discs" and drawn:
+            counted.add((number, len(drawn)))
+        return headline(canvas, name, number, color)
+
+    monkeypatch.setattr(legend, "_climbing", noting_discs)
+    monkeypatch.setattr(legend, "headline", noting_count)
+    film(in_color(64, 32) + "show.attract = 'legend'", "30")
+    assert counted == {(4, 4), (5, 5)}
 
 
 def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
@@ -286,6 +311,17 @@ def test_the_saucer_carries_each_disc_and_goes_on_to_the_next():
     places = [saucer_at(frame) for frame in frames if frame.at > 0.2]
     assert (places[0], max(places), places[-1]) == pytest.approx((10, 53, 10), abs=1)
     assert max(abs(a - b) for a, b in pairwise(places)) < 6
+
+
+def test_the_saucer_never_seems_to_lift_a_whole_tower(monkeypatch):
+    monkeypatch.setattr(figures, "BEAM", (255, 0, 255))
+
+    def beams(script):
+        images = (frame.image for frame in film(in_color(64, 32) + "puzzle.discs = 2", script))
+        return any(r == b > 2 * g for i in images for _, (r, g, b) in i.getcolors(9999))
+
+    assert beams("start 1")
+    assert not beams("7.9")
 
 
 @pytest.mark.parametrize("text", ["show.theme = 'flat'", "show.theme = 'wood'"])
