@@ -31,7 +31,7 @@ SCENES = {
     "show": ("", "start 19"),
     "quick show": ("show.seconds_per_move = 0.3", "start 5"),
     "lesson": ("show.style = 'lesson'\npuzzle.discs = 3", "start 20"),
-    "legend": ("show.attract = 'legend'", "70"),
+    "legend": ("show.attract = 'legend'", "80"),
     "game": (PEGS, "A .4 C .4 A .4 C 9 B .4 C .4 B 3 B .4 A .4 B .4 C .4 A .4 C 13"),
     "perfect game": (PEGS, "A .4 B .4 A .4 C .4 B .4 C 8"),
     "one button": ("play.one_button = true\npuzzle.discs = 1", "32 start 3.2 start 5"),
