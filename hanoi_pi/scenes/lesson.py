@@ -66,7 +66,8 @@ def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, end
     # Unexplained, a first move to another peg than the marked one looks like a mistake.
     move = playback.move
     detour = call == playback.marks[-1] and move and move.target != call.target
-    shares = (0.5, 0.5) if not detour else (0.3, 0.33) if canvas.layout.header else (0.36, 0.28)
+    thirds = (0.3, 0.33) if canvas.layout.header else (0.36, 0.28)
+    shares = thirds if detour else (0.5,)
     step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
     if detour and move and step == 2:
         _draw_mark(canvas, towers, call._replace(largest=move.disc), False)

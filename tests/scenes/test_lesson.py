@@ -1,4 +1,4 @@
-from tests.support.films import in_color, words_said
+from tests.support.films import film, in_color, words_said
 from tests.support.rig import Rig, picture
 
 MARKED = picture("""
@@ -48,6 +48,13 @@ def test_on_the_strip_each_step_names_its_discs_and_their_place(monkeypatch):
         *("HOW TO SOLVE IT", "TOP 2 IN MIDDLE", "TOP ONE ASIDE"),
         *("NOW THE BIG ONE", "TOP 2 TO FLAG", "TOP ONE ASIDE"),
     ]
+
+
+def test_a_mark_with_no_detour_can_be_drawn_at_its_very_last_instant():
+    # At this pace, rounding wakes the picture just before such a mark ends.
+    text = "puzzle = {discs = 3, rules = 'cyclic'}\n"
+    text += "show = {style = 'lesson', seconds_per_move = 1.2}"
+    assert "finale" in {frame.mode for frame in film(text, "start 90")}
 
 
 def test_a_lesson_that_is_short_of_time_shortens_its_marks():
