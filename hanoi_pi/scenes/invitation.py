@@ -108,10 +108,11 @@ class Invitation:
         hop: Story = [(2 * FLIGHT_SECONDS, self._draw_hop)]
         if layout.header:
             return story + self.cue() + hop + acted
-        # The full cue comes last, or the hop would be taken for the show that it promises. The
-        # pictured rule keeps the short one from being read as "press one at a time".
+        # The full cue follows the hop, which would else be taken for the show that it promises.
         singly = [] if self._canvas.look.titles else self.say("one_at_a_time")
-        return story + waiting + rule + singly + hop + acted + self.cue()
+        if rule:  # with no picture between, an early cue would read "press one at a time"
+            return story + waiting + rule + singly + hop + self.cue()
+        return story + singly + hop + acted + self.cue() + waiting
 
     def say(self, name: str, briefly: bool = False) -> Story:
         """A message in each language, with the tower in view if that can be."""

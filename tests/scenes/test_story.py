@@ -55,6 +55,11 @@ def test_the_strip_asks_twice_a_round_and_keeps_the_rule_apart_from_the_cue(monk
     assert words_said(monkeypatch, "", "16")[2:] == ["ONE AT A TIME", "PRESS TO WATCH"]
 
 
+@pytest.mark.parametrize("text", ["display.width = 24\npuzzle.discs = 3", "puzzle.discs = 1"])
+def test_with_no_pictured_rule_the_cue_never_runs_into_one_at_a_time(text, monkeypatch):
+    assert words_said(monkeypatch, text, "10")[:2] == ["GOAL", "ONE AT A TIME"]
+
+
 @pytest.mark.parametrize(
     ("text", "script"),
     [("", "16"), ("show.style = 'lesson'", "start 4"), ("show.attract = 'legend'", "14")],
