@@ -14,7 +14,7 @@ THEME = f"{CASE} --set show.attract=still --script 1 --every 2 --scale 4 --set s
 
 PICTURES = {
     "hero.webp": f"3 --config configs/wall.toml {QUICK} --script '7.8 start 9.6' --scale 5",
-    "show.webp": "--script '15 start 19' --scale 12",
+    "show.webp": "--script '17.4 start 19' --scale 12",
     "play.webp": f"{PLAY} --set display.height=32 --script '1 {GAME} 8' --scale 6",
     "lesson.webp": "3 --config configs/lesson.toml --script 'start 29' --scale 6",
     "legend.png": f"{CASE} --set show.attract=legend --script 69 --every 4.8 --scale 4",

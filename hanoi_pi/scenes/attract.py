@@ -8,7 +8,7 @@ from hanoi_pi.exhibit.faults import FaultCode
 from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.exhibit.state import Attract, State
 from hanoi_pi.scenes.canvas import GOLD, Canvas
-from hanoi_pi.scenes.geometry import Towers, shifted
+from hanoi_pi.scenes.geometry import Spaced, Towers, shifted
 from hanoi_pi.scenes.invitation import Invitation
 from hanoi_pi.scenes.legend import FIRST_DISCS, legend_story
 from hanoi_pi.scenes.motion import IDLE_RATE, draw_stars
@@ -27,8 +27,12 @@ def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -
     options, offer = state.options, attract.offer
     discs = FIRST_DISCS if legend.is_showing(state) else idle.next_discs(state)
     canvas.layout = canvas.look.layout(discs, options.puzzle.pegs)
-    invitation = Invitation(canvas, options, discs)
     still = options.show.attract != "invite" and not offer and not legend.is_showing(state)
+    invitation = Invitation(canvas, options, discs)
+    # It looks as the visit will, or a press would seem to bring another game.
+    apart = not options.play.any_peg if invitation.playable else options.show.style == "lesson"
+    if (apart or legend.is_showing(state)) and not attract.demo:
+        canvas.space_out(discs)
     if attract.demo:
         _draw_demo(canvas, attract.demo, invitation, not state.has_fault(FaultCode.BUTTON_STUCK))
     elif still:
@@ -36,8 +40,12 @@ def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -
         invitation.draw_at_rest()
     else:
         if legend.is_showing(state):
-            story = invitation.opening() + invitation.pictured_rule()
-            story += legend_story(canvas, state, invitation.cue()) + invitation.cue_after_legend()
+            story = (
+                invitation.opening()
+                + invitation.cue()
+                + invitation.pictured_rule()
+                + legend_story(canvas, state)
+            )
         elif offer and offer.grown:
             arrival = ARRIVAL_SECONDS, partial(_draw_arrival, canvas, invitation)
             story = [arrival, *invitation.say("one_more"), *invitation.cue()]
@@ -70,9 +78,12 @@ def _draw_arrival(canvas: Canvas, invitation: Invitation, began: float, ends: fl
     progress = canvas.progress(began, ends, 1.5 * IDLE_RATE) or 0.0
     canvas.towers(tuple(() for _ in invitation.towers))
     canvas.focus = layout.middle(peg)
+    if isinstance(layout, Spaced):
+        canvas.bare(peg, layout.ground)
+    pitch = layout.seat(1, peg, 0)[1] - layout.seat(1, peg, 1)[1]
     risen = min(1.0, 6 * progress) + max(0.0, min(0.6, 6 * progress - 1, 6 - 6 * progress))
     for level, disc in enumerate(others):
-        canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -risen * layout.thickness))
+        canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -risen * pitch))
     way = layout.room if layout.middle(peg) > layout.width / 2 else -layout.room
     short = way * max(0.0, 1 - progress / 0.8) ** 2
     canvas.disc(largest, shifted(layout.seat(largest, peg, 0), short, 0))

@@ -15,9 +15,11 @@ from hanoi_pi.scenes.geometry import (
     Compact,
     Layout,
     Piles,
+    Spaced,
     Towers,
     grown,
     shifted,
+    spaced,
     touch,
     whole,
 )
@@ -63,6 +65,12 @@ class Canvas(Timeline):
     @image.setter
     def image(self, image: Image.Image) -> None:
         self._image, self._borrowed = image, False
+
+    def space_out(self, discs: int) -> None:
+        """Draws this many discs apart from each other, if the panel and the puzzle suit that."""
+        suits = self.look.size == Spaced.SIZE and not self.look.color and discs <= Spaced.DISCS
+        if suits and self.layout.pegs == 3 and self.goals == (2,):
+            self.layout = spaced(discs)
 
     def towers(self, towers: Position, without_top_of: int | None = None) -> None:
         """Begins the picture: poles, the discs at rest, and a flag on the goal."""
@@ -165,7 +173,7 @@ class Canvas(Timeline):
             return
         left, top, right, bottom = whole(box)
         masts = {flag[0] for flag in self._flags}
-        for flag in self._flags:
+        for flag in () if isinstance(layout, Spaced) else self._flags:
             if touch(flag, (left - 1, top - 1, right + 1, bottom)):
                 image.paste(0, whole((flag[0] + 1, top - 1, flag[2], top)))
         for pole in layout.mono_poles if bottom < layout.ground else ():
@@ -216,10 +224,14 @@ def _standing(
     flags = [flag for flag in flags if not any(touch(flag, seat) for _, seat in seats)]
     for flag in flags:
         left, top, _, bottom = flag
-        foot = layout.height if isinstance(layout, CloseUp) and not look.color else layout.skyline
+        planted = isinstance(layout, CloseUp | Spaced) and not look.color
+        foot = layout.height if planted else layout.skyline
         canvas.put(shapes.block, flag, RED)
         canvas.flutter_at(flag, 0)
         canvas.put(shapes.block, (left, top, left + 1, max(bottom, foot)), GOLD)
+    for peg, discs in enumerate(towers) if isinstance(layout, Spaced) else ():
+        if len(discs) - (peg == without_top_of) > 1:
+            canvas.bare(peg, layout.height)
     for disc, seat in seats:
         canvas.disc(disc, seat)
     return canvas.image, tuple(flags)

@@ -30,10 +30,15 @@ class Picture:
 
 def draw(state: State, now: float, look: Look) -> Picture:
     options, activity, brightness = state.options, state.activity, state.brightness
-    puzzle = options.puzzle
+    puzzle, lesson = options.puzzle, options.show.style == "lesson"
 
-    def canvas_for(discs: int, goals: tuple[int, ...], all_pegs: bool = False) -> Canvas:
-        return Canvas(look, now, look.layout(discs, puzzle.pegs, all_pegs), goals)
+    def canvas_for(
+        discs: int, goals: tuple[int, ...], all_pegs: bool = False, apart: bool = False
+    ) -> Canvas:
+        canvas = Canvas(look, now, look.layout(discs, puzzle.pegs, all_pegs), goals)
+        if apart:
+            canvas.space_out(discs)
+        return canvas
 
     began = activity.began if isinstance(activity, Attract) else now
     if isinstance(activity, Attract) and activity.offer:
@@ -42,17 +47,18 @@ def draw(state: State, now: float, look: Look) -> Picture:
     match activity:
         case Show():
             goals = play.goals(options) if activity.game else (puzzle.target,)
-            canvas = canvas_for(activity.discs, goals)
-            draw_show(canvas, activity)
+            canvas = canvas_for(activity.discs, goals, apart=lesson or bool(activity.game))
+            draw_show(canvas, activity, invited=options.show.attract == "invite")
         case Attract():
             canvas = canvas_for(idle.next_discs(state), (puzzle.target,))
             draw_attract(canvas, state, activity, began)
         case Play():
-            canvas = canvas_for(activity.game.discs, play.goals(options), all_pegs=True)
+            canvas = canvas_for(activity.game.discs, play.goals(options), all_pegs=True, apart=True)
             draw_play(canvas, options, activity)
         case Finale():
             peg = puzzle.target if activity.peg is None else activity.peg
-            canvas = canvas_for(activity.discs, (peg,))
+            apart = lesson if activity.best is None else not options.play.any_peg
+            canvas = canvas_for(activity.discs, (peg,), apart=apart)
             canvas.changes_at(began)
             draw_finale(canvas, options, activity)
         case SelfTest():

@@ -152,6 +152,40 @@ class Towers(Layout):
         return left, top, left + width, top + self.thickness
 
 
+class Spaced(Towers):
+    """The one-colour strip with nothing touching: a dark row between discs, and the flag aside.
+
+    The flag stands to the right of the last peg. A pole is hidden under two discs or more.
+    """
+
+    SIZE, DISCS = (32, 8), 4
+
+    def __init__(self, discs: int) -> None:
+        self._widths = ((3,), (3, 7), (3, 5, 7), (2, 4, 6, 8))[discs - 1]
+        self._apart = self._widths[-1] + 1 if discs == self.DISCS else 10
+        super().__init__(discs, 3, self.SIZE, Footing.NONE)
+        self.room, self.thickness, self.skyline, self._flight_row = 8, 1, 5, 1
+        self._stand(0, 1)
+        self.mono_poles = self.poles
+
+    def span(self, peg: int, width: int) -> tuple[int, int]:
+        left = 4 + peg * self._apart - (width + 1) // 2
+        return left, left + width
+
+    def flag(self, peg: int) -> Box | None:
+        return self.span(peg, self.room)[1] + (self.shown == self.DISCS), 0, self.width, 3
+
+    def seat(self, disc: int, peg: int, level: int) -> Box:
+        return self._box(disc, peg, self.ground - 1 - 2 * level)
+
+    def _box(self, disc: int, peg: int, top: float) -> Box:
+        left, right = self.span(peg, self._widths[disc - 1])
+        return left, top, right, top + 1
+
+
+spaced = lru_cache(maxsize=Spaced.DISCS)(Spaced)
+
+
 class CloseUp(Towers):
     """Wider than its panel, which shows one peg at a time."""
 
@@ -212,13 +246,12 @@ _miniature = lru_cache(maxsize=4)(Miniature)
 class Piles(Towers):
     """Up to 64 discs, drawn to scale: a row of LEDs may stand for several."""
 
-    def __init__(self, discs: int, size: Size, footing: Footing, still: bool, lane: int) -> None:
-        """A tower that stands `still` may rise behind the headline, and needs no saucer."""
+    def __init__(self, discs: int, size: Size, footing: Footing, lane: int) -> None:
         super().__init__(1, 3, size, footing)
-        self.shown, self.lane = discs, 0 if still else lane
+        self.shown, self.lane = discs, lane
         self.skyline = self.header + max(3, self.height // 5) + self.lane // 2
         self._flight_row = self.skyline - 1 - max(1, self.height // 16)
-        self._rise = (self.ground - (0 if still else self.header + self.lane // 2)) / discs
+        self._rise = (self.ground - self.header - self.lane // 2) / discs
         self._widest = (self.room - 1) // 2
         self._stand(self.height - self.ground, 1)
         self.mono_poles = self.poles

@@ -31,26 +31,20 @@ from hanoi_pi.scenes.words import (
 )
 
 FIRST_DISCS = 3
-# The towers on the way: where the view can climb, and where it cannot.
-CLIMBING_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (4, 5, 7)
-# By now the time has been seen to double twice.
+# The towers on the way: with a headline, and without.
+ROOMY_STOPS, SHALLOW_STOPS = (4, 5, 10, 20, 30), (4,)
+# Up to here, towers are a disc apart, and the time is seen to double.
 DOUBLING_STOP = 5
 UNITS = {"years": YEAR, "days": 86_400, "minutes": 60, "seconds": 1}
-# What the top of the tower passes: at how many discs, and how far across the panel.
-SIGHTS = (
-    (10, 0.5, figures.CLOUD),
-    (10, 0.84, figures.BALLOON),
-    (15, 0.5, figures.CLOUD),
-    (20, 0.54, figures.PLANE),
-    (20, 0.87, figures.CLOUD),
-    (25, 0.6, figures.CLOUD),
-    (30, 0.52, figures.ROCKET),
-    (30, 0.84, figures.MOON),
-    (42, 0.8, figures.ROCKET),
-    (52, 0.55, figures.PLANET),
-    (64, 0.52, figures.SAUCERS[0]),
-    (64, 0.83, figures.PLANET),
-)
+# How the pilot takes the wait.
+MOODS = {
+    10: figures.TIRED_PILOT,
+    20: figures.SLEEPY_PILOT,
+    30: figures.OLD_PILOT,
+    64: figures.SHOCKED_PILOT,
+}
+# The columns that the first towers take, where there is no headline.
+SHALLOW_PICTURE = 9
 DISCS_A_SECOND = 16
 GROWING_SECONDS = 1.0
 GROWING_STEPS = 4
@@ -59,16 +53,17 @@ FLIGHT_SECONDS = 0.6
 RATE = 30
 
 
-def legend_story(canvas: Canvas, state: State, cue: Story) -> Story:
-    """`cue` comes once a small tower has shown what a press is for."""
+def legend_story(canvas: Canvas, state: State) -> Story:
     turns = range(len(canvas.look.languages))
-    return [part for turn in turns for part in _telling(canvas, state, cue, turn)]
+    return [part for turn in turns for part in _telling(canvas, state, turn)]
 
 
-def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
+def _telling(canvas: Canvas, state: State, turn: int) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
     (width, height), roomy = look.size, bool(canvas.layout.header)
-    side, above = beside(canvas, 0), sky(canvas) if roomy else NOWHERE
+    side, above = beside(canvas, 0), sky(canvas)
+    if not roomy:
+        side, above = (SHALLOW_PICTURE + 1, 0, width, height) if width >= 32 else NOWHERE, NOWHERE
 
     def said(name: str, number: int = 0) -> Forms:
         return wording(look, name, round_number(look, number, turn), turn)
@@ -80,41 +75,44 @@ def _telling(canvas: Canvas, state: State, cue: Story, turn: int) -> Story:
         # Rounded, so that a number's changing width seldom shifts the story.
         return [(max(seconds, text.seconds // 1 + 1), partial(draw, text))]
 
-    def timed(discs: int, time: Forms, spelt_out: bool = False) -> Story:
+    def timed(discs: int, time: Forms) -> Story:
         """The time stands beside its tower. With no headline, a sentence may say what it is."""
         draw = partial(_draw_timed, canvas, discs)
         if roomy:
-            top = height - above[3] if discs > FIRST_DISCS else above[3]
-            return told(draw, (side[0], top, width, height), time, WATCH_SECONDS)
-        if spelt_out:
-            return told(draw, NOWHERE, (f"{said('take', discs)[0]}\n{time[0]}",))
-        return told(draw, NOWHERE, said("discs", discs)) + told(draw, side, time)
+            return told(draw, (side[0], height - above[3], width, height), time, WATCH_SECONDS)
+        if discs in SHALLOW_STOPS:
+            return told(draw, NOWHERE, said("discs", discs)) + told(draw, side, time)
+        return told(draw, NOWHERE, (f"{said('take', discs)[0]}\n{time[0]}",))
 
     def grown(small: int, large: int) -> Story:
         seconds = GROWING_SECONDS + (large - small) / DISCS_A_SECOND
         return [(seconds, partial(_draw_growth, canvas, small, large))]
 
-    story: Story = [(2**FIRST_DISCS, partial(_draw_first, canvas)), *cue]
+    story: Story = [(2**FIRST_DISCS, partial(_draw_first, canvas))]
     if roomy:
         story += told(partial(_draw_question, canvas), above, said("how_long"))
-    story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)), spelt_out=True)
-    stops = CLIMBING_STOPS if roomy else SHALLOW_STOPS
+    story += timed(FIRST_DISCS, said(*_duration(FIRST_DISCS)))
+    stops = ROOMY_STOPS if roomy else SHALLOW_STOPS
     for small, large in pairwise((FIRST_DISCS, *stops)):
         story += grown(small, large) * roomy + timed(large, said(*_duration(large)))
         if large == DOUBLING_STOP:
-            story += told(partial(_draw_doubling, canvas), above, said("doubles"))
+            story += told(partial(_draw_doubling, canvas), side, said("doubles"))
     story += grown(stops[-1], legend.DISCS)
     years = (said("years", legend.years_left(moves))[0] + "!",)
     if roomy:
         story += timed(legend.DISCS, ("? ? ?",)) + told(partial(_draw_wonder, canvas), side, years)
     else:
-        story += timed(legend.DISCS, years, spelt_out=True)
+        story += timed(legend.DISCS, years)
     watch = partial(_draw_watch, canvas, state)
     wordless: Story = [(WATCH_SECONDS, partial(watch, None))]
-    if moves:
-        # Where words hide the towers, two sentences in a row are too many.
-        story += ([] if roomy else wordless) + told(watch, above, said("so_far", moves))
-    return story + wordless
+    if not moves:
+        return story + wordless
+    if roomy:
+        story += told(watch, above, said("trying"))
+    elif width >= 32:
+        by_smile = figures.SMILE_WIDTH + 1, *side[1:]
+        story += told(partial(_draw_trying, canvas), by_smile, said("trying"))
+    return story + wordless + told(watch, above, said("so_far", moves))
 
 
 def _duration(discs: int) -> tuple[str, int]:
@@ -156,19 +154,42 @@ def _draw_growth(canvas: Canvas, small: int, large: int, began: float, ends: flo
     discs = small + (large - small) * share
     _draw_tall(canvas, discs)
     width, height = canvas.look.size
-    if not headline(canvas, "discs", ceil(discs), None) and width >= 32:
-        caption(canvas, (width * 2 // 3, 0, width, height), "discs", ceil(discs))
+    if canvas.layout.header:
+        _draw_count(canvas, ceil(discs))
+    elif width >= 32:  # a bare number would be taken for seconds
+        count = set_text(canvas.look, (f"x{ceil(discs)}",), ((width // 2 + 1, 0, width, height),))
+        count.draw(canvas, began, ends)
+
+
+def _draw_count(canvas: Canvas, discs: int) -> None:
+    """Beside the tower, which needs every row."""
+    left, _, right, _ = beside(canvas, 0)
+    caption(canvas, (left, 0, right, canvas.layout.header), "discs", discs, None)
 
 
 def _draw_timed(canvas: Canvas, discs: int, text: Text, began: float, ends: float) -> None:
     _draw_tall(canvas, discs)
-    headline(canvas, "take", discs, None)
-    text.draw(canvas, began, ends, GOLD if canvas.layout.header else None)
+    layout = canvas.layout
+    if layout.header and discs in MOODS:
+        _draw_count(canvas, discs)
+        if figures.has_room_for_pilot(canvas, side := beside(canvas, 0)):
+            bob = canvas.beat(began, figures.LIGHTS_SECONDS) % 2
+            MOODS[discs].draw(canvas, (side[0] + side[2]) / 2, layout.header + bob * layout.scale)
+    else:
+        headline(canvas, "take", discs, None)
+    text.draw(canvas, began, ends, GOLD if layout.header else None)
 
 
 def _draw_doubling(canvas: Canvas, text: Text, began: float, ends: float) -> None:
     _draw_tall(canvas, DOUBLING_STOP)
     text.draw(canvas, began, ends, GOLD)
+
+
+def _draw_trying(canvas: Canvas, text: Text, began: float, ends: float) -> None:
+    _draw_tall(canvas, FIRST_DISCS)
+    canvas.clear((0, 0, *canvas.look.size))
+    figures.draw_smile(canvas, began)
+    text.draw(canvas, began, ends, None)
 
 
 def _draw_tall(canvas: Canvas, discs: float) -> None:
@@ -177,52 +198,48 @@ def _draw_tall(canvas: Canvas, discs: float) -> None:
     layout = canvas.layout
     canvas.towers(tower(FIRST_DISCS))
     if discs == FIRST_DISCS and layout.header:
+        canvas.clear(beside(canvas, 0))
         return
     canvas.clear((0, 0, layout.width, layout.height))
     canvas.saucer = False
     palette = canvas.look.palette
-    for level, box in _climbing(canvas, discs) if layout.header else _spreading(layout, discs):
+    for level, box in _rising(canvas, discs) if layout.header else _spreading(layout, discs):
         canvas.ring(box, palette[(FIRST_DISCS - 1 - level) % len(palette)])
 
 
-def _climbing(canvas: Canvas, discs: float) -> Iterator[tuple[int, Box]]:
-    """The discs in a view that climbs with the tower's top, past the sights."""
-    layout, middle = canvas.layout, canvas.layout.middle(0)
-    # The discs begin as thick as the known tower's, or it would seem to shrink.
+def _rising(canvas: Canvas, discs: float) -> Iterator[tuple[int, Box]]:
+    """The discs in view. They thin as the tower rises, but it soon leaves by the top."""
+    layout = canvas.layout
     _, top, _, bottom = layout.seat(1, 0, 0)
-    rows = layout.height - layout.header - layout.scale
-    pitch = max(3 * layout.scale, min(bottom - top, rows / discs))
-    ground = max(layout.height, layout.header + layout.scale + discs * pitch)
-    for reached, across, figure in SIGHTS if canvas.look.color and ground > layout.height else ():
-        if -layout.height < (top := ground - reached * pitch) < layout.height:
-            figure.draw(canvas, layout.width * across, top)
-    for level in range(max(0, int((ground - layout.height) / pitch) - 1), ceil(discs)):
-        half = 0.5 + max(1, round(layout.room // 2 * min(1, (discs - level) / min(discs, 8))))
-        bottom = ground - level * pitch
-        yield level, (middle - half, bottom - pitch, middle + half, bottom)
+    thinnest = layout.scale if canvas.look.color else 3  # in one colour, a dark row parts them
+    pitch = max(thinnest, (bottom - top) * min(1.0, DOUBLING_STOP / discs) ** 0.5)
+    middle = layout.middle(0)
+    for level in range(min(ceil(discs), ceil(layout.height / pitch))):
+        half = 0.5 + max(1, round(layout.room // 2 * (discs - level) / discs))
+        top, bottom = (layout.height - round(n * pitch) for n in (level + 1, level))
+        yield level, (middle - half, top, middle + half, bottom)
 
 
 def _spreading(layout: Layout, discs: float) -> Iterator[tuple[int, Box]]:
     """The discs that a shallow panel holds. Once the top is out of sight, the foot spreads."""
-    rows, middle = max(1, layout.height // 8), max(4, int(layout.width * discs / 210)) + 0.5
-    held = layout.height // rows
+    rows, spare = max(1, layout.height // 8), max(0, layout.width - SHALLOW_PICTURE)
+    middle = SHALLOW_PICTURE / 2 + int(spare * discs / 400)
     # In stripes, or it would be a brick.
-    for level in range(0, min(round(discs), held), 1 + (discs > held)):
-        half = min(middle, round(discs) + 0.5) - int(level * min(1, 4 / min(discs, 8)))
-        bottom = layout.height - level * rows
+    for level in range(min(round(discs), ceil(layout.height / rows / 2))):
+        half = middle - level
+        bottom = layout.height - 2 * level * rows
         yield level, (middle - half, bottom - rows, middle + half, bottom)
 
 
 def _draw_wonder(canvas: Canvas, text: Text, began: float, ends: float) -> None:
-    _begin(canvas, legend.DISCS)
-    canvas.towers(tower(legend.DISCS))
+    _draw_tall(canvas, legend.DISCS)
     text.draw(canvas, began, ends, None)
     if canvas.look.sparkles:
         draw_fireworks(canvas, began, NOWHERE, 2)
 
 
 def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, ends: float) -> None:
-    _begin(canvas, legend.DISCS, still=False)
+    _begin(canvas, legend.DISCS)
     moves = legend.moves_made(state, canvas.now)
     next_second = canvas.now + (moves + 1 - legend.seconds_elapsed(state, canvas.now))
     canvas.changes_at(next_second + 1e-4)
@@ -240,15 +257,17 @@ def _draw_watch(canvas: Canvas, state: State, text: Text | None, began: float, e
         headline(canvas, "each_second", color=None)
 
 
-def _begin(canvas: Canvas, discs: int, still: bool = True) -> None:
-    canvas.layout, canvas.goals = _layout(canvas.look, discs, still), (legend.PEGS - 1,)
+def _begin(canvas: Canvas, discs: int) -> None:
+    canvas.layout, canvas.goals = _layout(canvas.look, discs), (legend.PEGS - 1,)
+    if discs == FIRST_DISCS:
+        canvas.space_out(discs)
     canvas.focus = canvas.layout.middle(0)
 
 
 @lru_cache(maxsize=8)
-def _layout(look: Look, discs: int, still: bool) -> Layout:
+def _layout(look: Look, discs: int) -> Layout:
     known = look.layout(FIRST_DISCS, legend.PEGS)
     if discs == FIRST_DISCS or not isinstance(known, Towers) or known.room < 7:
         return look.layout(discs, legend.PEGS)
     size = known.width, known.height
-    return Piles(discs, size, Footing(look.smooth), still, known.lane)
+    return Piles(discs, size, Footing(look.smooth), known.lane)

@@ -4,7 +4,7 @@ from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, Canvas
-from hanoi_pi.scenes.geometry import CloseUp, Towers, grown, shifted
+from hanoi_pi.scenes.geometry import CloseUp, Spaced, Towers, grown, shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     draw_dance,
@@ -16,10 +16,13 @@ from hanoi_pi.scenes.motion import (
 )
 from hanoi_pi.scenes.refusal import draw_right_and_wrong, has_room_for_rule
 from hanoi_pi.scenes.themes import WHITE
-from hanoi_pi.scenes.words import announce, headline, sky
+from hanoi_pi.scenes.timeline import BLINK_SECONDS
+from hanoi_pi.scenes.words import announce, beside, headline, sky
 
 # Below this, a mark comes and goes too quickly to be anything but flicker.
 SHORTEST_MARK_SECONDS = 1.0
+# Of a mark, where words hide the towers.
+WORDS_SHARE = 0.55
 
 
 def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) -> bool:
@@ -27,96 +30,116 @@ def draw_lesson(canvas: Canvas, playback: Playback, move: Move, paused: bool) ->
     towers, marks, seconds = playback.towers, playback.marks, playback.pace.mark_seconds
     began = playback.begins + playback.rest
     if paused and canvas.now < playback.lifts and marks:
-        _draw_mark(canvas, towers, marks[-1], pointing=True)
+        _draw_mark(canvas, towers, marks[-1], placed=True)
         return headline(canvas, _name(playback, marks[-1]), _count(marks[-1]), GOLD)
     if seconds >= SHORTEST_MARK_SECONDS and marks and canvas.during(began, playback.lifts):
         index, began, _ = canvas.phase(began, *[seconds] * (len(marks) - 1))
-        _introduce(canvas, playback, marks[index], began, began + seconds)
+        _introduce(canvas, playback, move, marks[index], began, began + seconds)
         return True
     progress = flown(canvas, playback.lifts, playback.lands)
     draw_flight(canvas, towers, move, progress)
     if playback.moves_largest and seconds >= SHORTEST_MARK_SECONDS:
         began += (playback.lifts - began) / 4  # to see where the last step has left them
-        if not headline(canvas, "largest", color=GOLD) and canvas.during(began, playback.lifts):
-            _say(canvas, "largest", began, playback.lifts)
+        if not headline(canvas, "largest", color=GOLD):
+            _say(canvas, towers, "largest", began, playback.lifts)
         return True
     announced = [call for call in playback.calls if progress is not None or call not in marks]
     if announced and _count(call := announced[-1]) < sum(map(len, towers)):
         if canvas.look.color:
             _draw_place(canvas, towers, call)
-        elif progress is None and (paused or call.target not in canvas.goals):
+        elif progress is None and paused:
             draw_pointer(canvas, call.target, top_of(canvas.layout, towers, call.target))
         name = "one_at_a_time" if move.target == call.target else "aside"
         return headline(canvas, name, color=None)
     return not paused and seconds >= SHORTEST_MARK_SECONDS
 
 
-def _introduce(canvas: Canvas, playback: Playback, call: Call, began: float, ends: float) -> None:
+def _pose(canvas: Canvas, towers: Position, call: Call, began: float, ends: float) -> None:
+    """The rule, and the trouble: the largest disc is under all the others."""
+    shares = (0.3, 0.3) if canvas.layout.header else (0.0, 0.33)
+    step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
+    if step == 2:
+        _draw_mark(canvas, towers, call._replace(smallest=call.largest), False, began)
+        if not headline(canvas, "stuck", color=GOLD):
+            _say(canvas, towers, "stuck", began, ends)
+        return
+    danced = canvas.layout.header and canvas.progress(began, stops, IDLE_RATE)
+    draw_dance(canvas, towers, call.source, danced or None)
+    if step and has_room_for_rule(canvas):
+        draw_right_and_wrong(canvas, began, stops)
+    headline(canvas, "size_rule" if step else "trick", color=None)
+
+
+def _introduce(
+    canvas: Canvas, playback: Playback, move: Move, call: Call, began: float, ends: float
+) -> None:
     """First which discs, and then where they go."""
     name, towers = _name(playback, call), playback.towers
     if name == "trick":
-        danced = canvas.layout.header and canvas.progress(began + 0.3, ends - 0.3, IDLE_RATE)
-        draw_dance(canvas, towers, call.source, danced or None)
-        rule, began, stops = canvas.phase(began, (ends - began) / 2)
-        if rule and has_room_for_rule(canvas):
-            draw_right_and_wrong(canvas, began, ends)
-        if not headline(canvas, "size_rule" if rule else name, color=None) and not rule:
-            _say(canvas, name, began, stops)
+        _pose(canvas, towers, call, began, ends)
         return
     # Unexplained, a first move to another peg than the marked one looks like a mistake.
-    move = playback.move
-    detour = call == playback.marks[-1] and move and move.target != call.target
-    thirds = (0.3, 0.33) if canvas.layout.header else (0.36, 0.28)
-    shares = thirds if detour else (0.5,)
-    step, began, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
-    if detour and move and step == 2:
-        _draw_mark(canvas, towers, call._replace(largest=move.disc), False)
-        if canvas.look.color:
-            _draw_place(canvas, towers, call)
-        draw_pointer(canvas, move.target, top_of(canvas.layout, towers, move.target))
-        if not headline(canvas, "aside", color=GOLD):
-            _say(canvas, "aside", began, ends)
+    detour = canvas.layout.header and call == playback.marks[-1] and move.target != call.target
+    shares = (0.3, 0.33) if detour else (0.5 if canvas.layout.header else WORDS_SHARE,)
+    step, since, stops = canvas.phase(began, *(share * (ends - began) for share in shares))
+    if step == 2:
+        aside = call._replace(largest=move.disc, target=move.target)
+        _draw_mark(canvas, towers, aside, True, since)
+        headline(canvas, "aside", color=GOLD)
         return
-    _draw_mark(canvas, towers, call, step > 0)
-    there = "goal" if call.target in canvas.goals else "go_here"
-    if headline(canvas, there if step else name, _count(call), GOLD) or step == 1:
-        return
-    middle = 2 * call.target + 1 == canvas.layout.pegs
-    where = "to_flag" if call.target in canvas.goals else "to_middle" if middle else "to_here"
-    _say(canvas, where, began, stops, _count(call))
+    _draw_mark(canvas, towers, call, step > 0, since)
+    there = "back" if call.largest + 1 in towers[call.target] else "go_here"
+    if not headline(canvas, there if step else name, _count(call), GOLD) and not step:
+        brief = "off" if name == "first" else name
+        _say(canvas, towers, brief, began, stops, _count(call))
 
 
-def _say(canvas: Canvas, name: str, began: float, ends: float, number: object = "") -> None:
-    if not isinstance(canvas.layout, CloseUp):
-        announce(canvas, name, began, ends, sky(canvas), number=number)
+def _say(
+    canvas: Canvas, towers: Position, name: str, began: float, ends: float, number: object = ""
+) -> None:
+    """Beside a tower that stands alone, and otherwise in place of them all."""
+    pegs = [peg for peg, discs in enumerate(towers) if discs]
+    if canvas.during(began, ends) and not isinstance(canvas.layout, CloseUp):
+        side = [beside(canvas, pegs[0])] * (len(pegs) == 1)
+        announce(canvas, name, began, ends, sky(canvas), *side, number=number)
 
 
-def _draw_mark(canvas: Canvas, towers: Position, call: Call, pointing: bool) -> None:
-    """The sub-tower is set off from the rest, and an arrow may point at its place."""
-    layout, source = canvas.layout, towers[call.source]
-    below = len(source) - _count(call)
-    rest = tuple(discs[:below] if peg == call.source else discs for peg, discs in enumerate(towers))
-    canvas.towers(rest)
+def _draw_mark(
+    canvas: Canvas, towers: Position, call: Call, placed: bool, since: float | None = None
+) -> None:
+    """The call's discs stand out, and once `placed`, so does where they will be.
+
+    They have an outline, or failing that they blink from `since`. In a pause they stand off.
+    """
+    layout, color, source = canvas.layout, canvas.look.color, towers[call.source]
+    marked = tuple(disc for disc in source if call.smallest <= disc <= call.largest)
+    seats = {disc: layout.seat(disc, call.source, source.index(disc)) for disc in marked}
+    outlined = color and layout.room >= 14
+    blink = since is not None and not outlined and canvas.beat(since, 2 * BLINK_SECONDS) % 2 == 0
+    hidden = not (since is None or outlined or placed or blink)
+    standing_off = since is None and not outlined
+    rise = (layout.thickness + 1) // 2 if standing_off and isinstance(layout, Towers) else 0
+    rest = tuple(tuple(disc for disc in discs if disc not in marked) for discs in towers)
+    buried = source[-1:] != marked[-1:]
+    canvas.towers(rest if rise or (hidden and not buried) else towers)
+    if rise and not color:
+        canvas.bare(call.source, top_of(layout, rest, call.source) + (not rest[call.source]))
     canvas.flutter()
-    # Lifting them together looks like cheating, so it is left to panels that cannot outline.
-    outlined = canvas.look.color and layout.room >= 14
-    rise = (layout.thickness + 1) // 2 if isinstance(layout, Towers) and not outlined else 0
-    if rise and not canvas.look.color:
-        canvas.bare(call.source, top_of(layout, rest, call.source) + (not below))
-    if pointing:
-        if canvas.look.color:
-            _draw_place(canvas, towers, call)
-        # Where there are rows for it, the arrow keeps above the ghosts.
-        landed = tuple(discs + source[below:] for discs in towers) if outlined else towers
-        if not (outlined and call.target in canvas.goals and _count(call) > 1):  # the flag points
-            draw_pointer(canvas, call.target, top_of(layout, landed, call.target))
-    seats = {
-        disc: layout.seat(disc, call.source, n) for n, disc in enumerate(source[below:], below)
-    }
+    if placed and (color or blink):
+        if isinstance(layout, Spaced):
+            canvas.bare(call.target, top_of(layout, towers, call.target))
+        _draw_place(canvas, towers, call)
+    # An arrow is taken for the very next move, so it is left to a teacher to explain.
+    if placed and since is None and not (outlined and call.target in canvas.goals):
+        landed = tuple(discs + marked for discs in towers) if outlined else towers
+        draw_pointer(canvas, call.target, top_of(layout, landed, call.target))
     for seat in seats.values() if outlined else ():
         canvas.put(shapes.halo, grown(seat, 1), WHITE)
     for disc, seat in seats.items():
-        canvas.disc(disc, shifted(seat, 0, -rise))
+        if not hidden:
+            canvas.disc(disc, shifted(seat, 0, -rise))
+        elif buried and disc <= layout.shown:
+            canvas.clear(seat)
 
 
 def _draw_place(canvas: Canvas, towers: Position, call: Call) -> None:

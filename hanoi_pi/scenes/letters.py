@@ -10,12 +10,12 @@ from PIL.ImageFont import FreeTypeFont
 from hanoi_pi.locales import LANGUAGES, locale
 
 _SMALL = """
-A   B   C   D   E   F   G   H   I   J   K   L   M     N   O   P   Q    R   S   T   U   V
-.#. ##. .## ##. ### ### .## #.# ### ..# #.# #.. #...# ##. .#. ##. .##. ##. .## ### #.# #.#
-#.# #.# #.. #.# #.. #.. #.. #.# .#. ..# #.# #.. ##.## #.# #.# #.# #..# #.# #.. .#. #.# #.#
-### ##. #.. #.# ##. ##. #.# ### .#. ..# ##. #.. #.#.# #.# #.# ##. #..# ##. .#. .#. #.# #.#
-#.# #.# #.. #.# #.. #.. #.# #.# .#. #.# #.# #.. #...# #.# #.# #.. #.#. #.# ..# .#. #.# #.#
-#.# ##. .## ##. ### #.. .## #.# ### .#. #.# ### #...# #.# .#. #.. .#.# #.# ##. .#. ### .#.
+A   B   C   D   E   F   G   H   I J   K    L   M     N   O   P   Q    R   S   T   U   V
+.#. ##. .## ##. ### ### .## #.# # ..# #..# #.. #...# ##. .#. ##. .##. ##. .## ### #.# #.#
+#.# #.# #.. #.# #.. #.. #.. #.# # ..# #.#. #.. ##.## #.# #.# #.# #..# #.# #.. .#. #.# #.#
+### ##. #.. #.# ##. ##. #.# ### # ..# ##.. #.. #.#.# #.# #.# ##. #..# ##. .#. .#. #.# #.#
+#.# #.# #.. #.# #.. #.. #.# #.# # #.# #.#. #.. #...# #.# #.# #.. #.#. #.# ..# .#. #.# #.#
+#.# ##. .## ##. ### #.. .## #.# # .#. #..# ### #...# #.# .#. #.. .#.# #.# ##. .#. ### .#.
 
 W     X   Y   Z   0   1   2   3   4   5   6   7   8   9
 #...# #.# #.# ### ### .#. ##. ##. #.# ### .## ### ### ###
@@ -105,12 +105,17 @@ class BuiltIn:
 
     large: bool = True
     scale: int = 1
+    large_digits: bool = False
+    """Among small capitals, where a small 8 is taken for a B."""
 
     def lacks(self, text: str) -> str:
         return "".join(dict.fromkeys(c for c in self._spelt(text) if not _glyph(c, self.large)))
 
     def mask(self, line: str) -> Image.Image:
-        glyphs = [_glyph(char, self.large) for char in self._spelt(line)]
+        glyphs = [
+            _glyph(char, self.large or (self.large_digits and char.isdigit()))
+            for char in self._spelt(line)
+        ]
         rows = [".".join(row) for row in zip(*glyphs, strict=True)]
         levels = "".join(rows).replace("#", "\xff").replace(".", "\0").encode("latin-1")
         mask = _trimmed(Image.frombytes("L", (len(rows[0]), ROWS), levels))

@@ -5,12 +5,23 @@ from functools import lru_cache
 from itertools import pairwise
 from math import pi, sin
 
+from PIL import Image
+
 from hanoi_pi.exhibit.state import Glide
 from hanoi_pi.puzzle import Move, Position
 from hanoi_pi.puzzle.rules import moved
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas, Spark
-from hanoi_pi.scenes.geometry import SHALLOW, Box, CloseUp, Layout, Miniature, Towers, shifted
+from hanoi_pi.scenes.geometry import (
+    SHALLOW,
+    Box,
+    CloseUp,
+    Layout,
+    Miniature,
+    Spaced,
+    Towers,
+    shifted,
+)
 from hanoi_pi.scenes.look import Look
 from hanoi_pi.scenes.themes import DETAIL, WHITE, Color
 from hanoi_pi.scenes.timeline import FRAMES_A_SECOND
@@ -21,6 +32,8 @@ HEAD_START = 0.35
 SETTLE_SHARE = 0.14
 TRAIL_SPARKS = 32
 STAR_SECONDS = 1.8
+# A disc hangs this much lower in the claw than it flies.
+CLAW_REACH = 3
 # Enough for what moves only to catch the eye, all day long.
 IDLE_RATE = 20
 
@@ -35,7 +48,7 @@ def flight_path(canvas: Canvas, towers: Position, move: Move) -> Path:
 def aloft(layout: Layout, disc: int, peg: int, rows: int) -> Box:
     """On a shallow panel a disc hovers low enough to pass under a flag, so elsewhere it rises."""
     box = layout.hover(disc, peg)
-    if layout.height > SHALLOW or isinstance(layout, CloseUp):
+    if layout.height > SHALLOW or isinstance(layout, CloseUp | Spaced):
         return box
     ceiling = layout.skyline if isinstance(layout, Miniature) else 0  # its flag is never far
     return shifted(box, 0, -min(rows, box[1] - ceiling))
@@ -108,7 +121,11 @@ def draw_glide(canvas: Canvas, towers: Position, glide: Glide | None, scan: bool
     before = moved(towers, move._replace(source=move.target, target=move.source))
     if glide.from_hand:
         path = flight_path(canvas, before, move)
-        canvas.towers_and_disc(before, move, answering(path[1 + scan :], progress))
+        clawed = scan and isinstance(canvas.layout, Spaced)
+        path = (shifted(path[2], 0, CLAW_REACH), path[3]) if clawed else path[1 + scan :]
+        canvas.towers_and_disc(before, move, answering(path, progress))
+        if clawed:
+            draw_claw(canvas, move.target)
     else:
         draw_flight(canvas, before, move, progress)
     return True
@@ -123,7 +140,7 @@ def draw_ghosts(canvas: Canvas, discs: Sequence[int], peg: int, level: int = 0) 
 def draw_dance(canvas: Canvas, towers: Position, peg: int, progress: float | None) -> None:
     """The towers. The one on `peg` springs apart and together, to show that it is made of discs."""
     layout, discs = canvas.layout, towers[peg]
-    progress = None if isinstance(layout, Miniature) else progress
+    progress = None if isinstance(layout, Miniature | Spaced) else progress
     dancing = progress is not None and isinstance(layout, Towers)
     canvas.towers(tuple(() if dancing and n == peg else d for n, d in enumerate(towers)))
     canvas.flutter()
@@ -162,6 +179,9 @@ def draw_way(
         first, last = (
             x + side * way * (layout.room + length) / 2 for x, side in ((start, 1), (end, -1))
         )
+    if isinstance(layout, Spaced):  # on to the flag, which stands beyond its pole
+        first, last = first if alone and abs(target - source) > 1 else end - 2, end - 1
+        canvas.bare(target, layout.ground * alone)
     if (last - first) * way < 0:
         first = last - way * 2
     left = first + (last - first) * progress - length / 2
@@ -178,7 +198,7 @@ def draw_pointer(canvas: Canvas, peg: int, row: float, lift: int = 0) -> None:
         draw_cursor(canvas, peg, row)
         return
     left, tip = layout.middle(peg) - width / 2, max(row - 1 - lift, layout.header + width // 2 + 1)
-    top = max(layout.header, tip - width - width // 3)
+    top = max(layout.header, tip - width)
     if not canvas.look.color:
         canvas.bare(peg, row)
     canvas.light_button(peg)
@@ -190,6 +210,10 @@ def draw_cursor(canvas: Canvas, peg: int, row: float) -> None:
     layout = canvas.layout
     width, middle = _pointer_width(layout), layout.middle(peg)
     canvas.light_button(peg)
+    if isinstance(layout, Spaced):
+        _make_room(canvas, peg, row, 4)
+        canvas.put(shapes.thin_arrow_down, (middle - 2.5, 0, middle + 2.5, 4), WHITE)
+        return
     if width == 5 and layout.room >= 9 and row - layout.header >= 4:
         # Straight above, so small an arrow would hide the flag, and make a figure with the pole.
         top = max(layout.header, min(row, layout.skyline) - 5)
@@ -202,22 +226,51 @@ def draw_cursor(canvas: Canvas, peg: int, row: float) -> None:
     canvas.put(shapes.wedge_down, (left, layout.header, left + width, tip), WHITE, crisp=True)
 
 
+def draw_scan(canvas: Canvas, towers: Position, peg: int, lifted_from: int | None) -> None:
+    """Where the one button would act, with any disc that is being carried there."""
+    layout = canvas.layout
+    row = top_of(layout, towers, peg, lifted_from)
+    disc = None if lifted_from is None else towers[lifted_from][-1]
+    box = held_at(canvas, disc or 1, peg)
+    if isinstance(layout, Spaced):
+        row = _make_room(canvas, peg, row, 5 if disc else 3)
+        box = shifted(box, 0, min(CLAW_REACH, row - 1 - box[3]))
+        draw_claw(canvas, peg)
+    elif not disc or box[1] >= layout.header + 5:
+        draw_cursor(canvas, peg, box[1] if disc else row)
+    if disc:
+        canvas.disc_in_air(disc, box)
+
+
+def draw_claw(canvas: Canvas, peg: int) -> None:
+    left, right = canvas.layout.span(peg, 5)
+    canvas.put(shapes.claw, (left, 0, right, 3), WHITE)
+
+
+def _make_room(canvas: Canvas, peg: int, row: float, rows: int) -> float:
+    """A spaced tower whose top, `row`, is not below `rows` closes up. Gives its top then."""
+    layout = canvas.layout
+    if row <= rows:
+        left, right = layout.span(peg, layout.room)
+        tower = canvas.image.crop((left, 0, right, layout.height))
+        canvas.image.paste(0, (left, 0, right, layout.height))
+        half = layout.height // 2
+        canvas.image.paste(
+            tower.resize((tower.width, half), Image.Resampling.NEAREST), (left, half)
+        )
+        row = half + row // 2
+    canvas.bare(peg, row)  # on a pole, anything is a tree
+    return row
+
+
 def held_at(canvas: Canvas, disc: int, peg: int) -> Box:
     """A disc in a visitor's hand. With no flag in the way, it is plainly in the air."""
     return aloft(canvas.layout, disc, peg, 2 * (peg not in canvas.goals))
 
 
-def draw_held(canvas: Canvas, disc: int, peg: int) -> None:
-    """A disc that the scan carries."""
-    box = held_at(canvas, disc, peg)
-    if box[1] >= canvas.layout.header + 5:
-        draw_cursor(canvas, peg, box[1])
-    canvas.disc_in_air(disc, box)
-
-
-def top_of(layout: Layout, towers: Position, peg: int) -> float:
+def top_of(layout: Layout, towers: Position, peg: int, lifted_from: int | None = None) -> float:
     """The row of a peg's top disc; if it has none, where its first would be."""
-    discs = towers[peg]
+    discs = towers[peg][: -1 if peg == lifted_from else None]
     if not isinstance(layout, Towers):
         return layout.skyline
     return layout.seat(1, peg, max(0, len(discs) - 1))[1]
@@ -265,7 +318,7 @@ def answering(path: Path, progress: float) -> Box:
 
 
 def _pointer_width(layout: Layout) -> int:
-    return max(5, layout.room // 3 + 1 | 1) if layout.room >= 7 else min(3, layout.room)
+    return max(5, layout.room * 2 // 5 | 1) if layout.room >= 7 else min(3, layout.room)
 
 
 def _stars(look: Look, seconds: float) -> Iterator[Spark]:

@@ -5,15 +5,14 @@ from hanoi_pi.exhibit.options import Options
 from hanoi_pi.exhibit.state import Play
 from hanoi_pi.puzzle import Move
 from hanoi_pi.scenes.canvas import GHOST, GOLD, Canvas
-from hanoi_pi.scenes.geometry import shifted
+from hanoi_pi.scenes.geometry import Spaced, shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     along,
     answering,
-    draw_cursor,
     draw_glide,
-    draw_held,
     draw_pointer,
+    draw_scan,
     draw_way,
     flight_path,
     held_at,
@@ -68,14 +67,15 @@ def _draw_position(canvas: Canvas, options: Options, play: Play, misplaced: bool
         draw_way(canvas, play.last_peg, canvas.goals[0], progress)
     if (peg := play.lifted_from) is None:
         if scanned is not None:
-            draw_cursor(canvas, scanned, top_of(layout, play.towers, scanned))
+            draw_scan(canvas, play.towers, scanned, None)
         return
     disc = play.towers[peg][-1]
     box = held_at(canvas, disc, peg if scanned is None else scanned)
-    if not play.refused and (lifting := canvas.progress(since, since + LIFT_SECONDS)) is not None:
+    gripped = play.refused or (scanned is not None and isinstance(layout, Spaced))
+    if not gripped and (lifting := canvas.progress(since, since + LIFT_SECONDS)) is not None:
         box = answering((layout.seat(disc, peg, len(play.towers[peg]) - 1), box), lifting)
     elif scanned is not None:
-        draw_held(canvas, disc, scanned)
+        draw_scan(canvas, play.towers, scanned, peg)
         return
     elif canvas.phase(since, IMPATIENT_SECONDS)[0] and layout.room >= 7:
         box = shifted(box, (0, 1, 0, -1)[canvas.beat(since, BLINK_SECONDS) % 4], 0)

@@ -5,7 +5,7 @@ from math import cos, pi
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GREEN, RED, Canvas
-from hanoi_pi.scenes.geometry import Box, grown, shifted
+from hanoi_pi.scenes.geometry import SHALLOW, Box, grown, shifted
 from hanoi_pi.scenes.motion import aloft, top_of
 from hanoi_pi.scenes.timeline import BLINK_SECONDS
 from hanoi_pi.scenes.words import announce, beside, headline
@@ -30,9 +30,12 @@ def draw_refusal(
     towers = tuple(discs[:-1] if n == source else discs for n, discs in enumerate(towers))
     blocker = towers[peg][-1] if disc and towers[peg] and towers[peg][-1] < disc else None
     bumping = canvas.progress(began, began + BUMP_SECONDS)
-    lit = bumping is None or canvas.beat(began, BUMP_SECONDS / 5) != 2
+    row = top_of(layout, towers, peg)
+    # On the strip the cross comes between them, and nothing need blink.
+    barred = disc and not color and layout.height == SHALLOW and layout.room >= 7 and row >= 5
+    lit = barred or bumping is None or canvas.beat(began, BUMP_SECONDS / 5) != 2
     canvas.towers(towers, peg if blocker and not (lit or color) else None)
-    canvas.focus, row = layout.middle(peg), top_of(layout, towers, peg)
+    canvas.focus = layout.middle(peg)
     if blocker and color and lit:
         seat = layout.seat(blocker, peg, len(towers[peg]) - 1)
         canvas.put(canvas.look.theme.disc, grown(seat, 1 if layout.room >= 14 else 0), RED)
@@ -45,9 +48,13 @@ def draw_refusal(
     wordy = disc and not layout.header and canvas.during(said, ends)
     if not wordy:
         jolted = canvas.during(began, began + BLINK_SECONDS)
+        if disc and barred:
+            _draw_barred(canvas, disc, peg, row, jolted)
+            return
         canvas.sign(shapes.cross, _cross(canvas, peg, hover if disc else None, jolted), RED)
     if disc:
-        rebound = 0 if bumping is None else abs(cos(1.5 * pi * bumping))
+        # It ends aloft, or it would seem to have landed after all.
+        rebound = 1 if bumping is None else abs(cos(2 * pi * bumping))
         canvas.disc_in_air(disc, shifted(hover, 0, (1 - rebound) * max(0, row - hover[3] - 1)))
     name = why if blocker else "not_there"
     if wordy:
@@ -89,6 +96,15 @@ def draw_right_and_wrong(canvas: Canvas, began: float, ends: float) -> None:
             canvas.disc(disc, box(x + inset, y, 7 - 2 * inset, 2))
     canvas.put(shapes.tick, box(8, 0, 7, 5), GREEN, crisp=True)
     canvas.put(shapes.cross, box(26, 0, 5, 5), RED, crisp=True)
+
+
+def _draw_barred(canvas: Canvas, disc: int, peg: int, row: float, jolted: bool) -> None:
+    """A cross between the disc and its place. Beside them, it would be blamed on a neighbour."""
+    left, right = canvas.layout.span(peg, 3)
+    top, box = max(2, row - 4), canvas.layout.hover(disc, peg)
+    canvas.bare(peg, row)
+    canvas.put(shapes.cross, (left + jolted, top, right + jolted, top + 3), RED)
+    canvas.disc(disc, shifted(box, 0, top - 2 - box[1]))
 
 
 def _cross(canvas: Canvas, peg: int, disc: Box | None, jolted: bool) -> Box:

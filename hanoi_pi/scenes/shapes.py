@@ -39,6 +39,23 @@ def arrow_down(size: Size, color: Color) -> Image.Image:
     return arrow_right((size[1], size[0]), color).transpose(Image.Transpose.TRANSPOSE)
 
 
+def thin_arrow_down(size: Size, color: Color) -> Image.Image:
+    """For where a solid head would be taken for discs."""
+    image, pen, right, bottom = _blank(size)
+    middle = right // 2
+    pen.line((0, bottom - middle, middle, bottom, right, bottom - middle), color)
+    pen.line((middle, 0, middle, bottom), color)
+    return image
+
+
+def claw(size: Size, color: Color) -> Image.Image:
+    """On its rope, as in an arcade."""
+    image, pen, right, bottom = _blank(size)
+    pen.line((right // 2, 0, right // 2, 1), color)
+    pen.line((0, bottom, 0, 1, right, 1, right, bottom), color)
+    return image
+
+
 def arrow_aslant(size: Size, color: Color) -> Image.Image:
     """Towards the bottom right."""
     image, pen, right, bottom = _blank(size)

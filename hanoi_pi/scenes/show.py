@@ -7,7 +7,7 @@ from hanoi_pi.exhibit.state import Show
 from hanoi_pi.puzzle import Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, RED, Canvas
-from hanoi_pi.scenes.geometry import CloseUp, Towers, shifted
+from hanoi_pi.scenes.geometry import CloseUp, Spaced, Towers, shifted
 from hanoi_pi.scenes.lesson import draw_lesson
 from hanoi_pi.scenes.motion import draw_flight, draw_glide, draw_stars, fetch, flown
 from hanoi_pi.scenes.words import headline
@@ -17,7 +17,8 @@ RULES = ("go", "goal", "one_at_a_time", "size_rule")
 RULE_SECONDS = 2.0
 
 
-def draw_show(canvas: Canvas, show: Show) -> None:
+def draw_show(canvas: Canvas, show: Show, invited: bool) -> None:
+    """A visitor who was `invited` has seen the rules, so the count begins at once."""
     playback, paused = show.playback, show.paused_at is not None
     canvas.layout = canvas.layout.around(playback.towers)
     gliding = draw_glide(canvas, playback.towers, show.glide)
@@ -27,8 +28,9 @@ def draw_show(canvas: Canvas, show: Show) -> None:
     canvas.now = show.clock(now)
     if gliding or not draw_playback(canvas, playback, paused):
         telling = canvas.layout.header and not (show.game or paused or playback.calls)
-        rule = canvas.phase(show.began, *[RULE_SECONDS] * len(RULES))[0] if telling else len(RULES)
-        if rule == len(RULES) or not headline(canvas, RULES[rule], color=None):
+        rules = () if not telling else RULES[:1] if invited else RULES
+        rule = canvas.phase(show.began, *[RULE_SECONDS] * len(rules))[0]
+        if rule == len(rules) or not headline(canvas, rules[rule], color=None):
             headline(canvas, "moves", show.moves, None)
     if paused:
         canvas.until = until if gliding else inf
@@ -96,5 +98,7 @@ def _draw_answer(canvas: Canvas, towers: Position) -> None:
         return
     canvas.towers(tuple(() for _ in towers))
     for peg, discs in enumerate(towers):
+        if len(discs) > 1 and isinstance(layout, Spaced):
+            canvas.bare(peg, layout.ground)
         for level, disc in enumerate(discs):
             canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -1))

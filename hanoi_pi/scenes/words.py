@@ -2,7 +2,7 @@
 
 import re
 from colorsys import rgb_to_hsv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
 from PIL import Image
@@ -28,6 +28,7 @@ QUICKEST_PAGE_SECONDS = 0.7
 TURN_SECONDS = 2.0
 GAP_SECONDS = 0.25
 BUTTON = "◉"
+MIXED = BuiltIn(large=False, large_digits=True)
 NOWHERE = 0, 0, 0, 0
 # Japanese and Chinese: no spaces are drawn, and a line may break between any two letters.
 WIDE = "\u3000-\u9fff"
@@ -42,6 +43,8 @@ BEHIND_WORDS = [level // 6 for level in range(256)] * 3
 class Page:
     mask: Image.Image
     letters: int
+    line: str = ""
+    """Its words, unless they take several lines."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ class Text:
     def after_button(self) -> "Text":
         """After a picture of a button: on the first page if there is room, else on its own."""
         button, first = _mask(BuiltIn(), BUTTON), self.pages[0]
+        if first.mask.height == button.height and first.line and not MIXED.lacks(first.line):
+            first = replace(first, mask=_mask(MIXED, first.line))  # alone, a button is an eye
         size = button.width + 3 + first.mask.width, max(button.height, first.mask.height)
         if size[0] > self.area[2] - self.area[0]:
             return Text((Page(button, 5), *self.pages), self.area)
@@ -218,7 +223,8 @@ def fonts_for(look: Look, text: str, title: bool = False) -> list[Font]:
     if look.font and (title or BuiltIn().lacks(text)):
         return [look.font]
     scales = range(max(1, min(look.size[1] // 14, look.size[0] // 24)), 0, -1)
-    fonts = [*(BuiltIn(scale=scale) for scale in scales), BuiltIn(large=False)]
+    mixed = [] if title or look.size[1] >= 24 else [MIXED]
+    fonts = [*(BuiltIn(scale=scale) for scale in scales), *mixed, BuiltIn(large=False)]
     return [font for font in fonts if not font.lacks(text)]
 
 
@@ -234,7 +240,9 @@ def _pages(look: Look, text: str, size: Size, title: bool) -> tuple[Page, ...]:
         return any(page.mask.height > height for page in pages), overflow, len(pages)
 
     def best(room: int) -> tuple[Page, ...]:
-        choices = [_paged(font, text, breaks, room, height) for font in fonts]
+        # A margin is not worth small digits.
+        worthy = fonts[:-1] if room < width and MIXED in fonts else fonts
+        choices = [_paged(font, text, breaks, room, height) for font in worthy]
         if title and len(choices) > 1 and not any(cost(choices[-2])[:2]):
             choices.pop()  # a title has time for more pages, and keeps its lower case
         return min(choices, key=partial(cost, room=room))
@@ -247,11 +255,7 @@ def _paged(font: Font, text: str, pieces: str, width: int, height: int) -> tuple
     pages: list[Page] = []
     for line in (line for part in text.splitlines() for line in _lines(font, part, pieces, width)):
         # A digit takes longer to read than a letter.
-        page = Page(_mask(font, line), len(line) + min(3, sum(map(str.isdigit, line))))
-        if line.isdigit() and page.mask.height < 7 <= height < 11:
-            # Small digits are easily taken for letters.
-            large = _mask(BuiltIn(), line)
-            page = Page(large, page.letters) if large.width <= width else page
+        page = Page(_mask(font, line), len(line) + min(3, sum(map(str.isdigit, line))), line)
         top = pages[-1].mask.height + 1 + (page.mask.height > 5) if pages else height
         if top + page.mask.height <= height:
             upper = pages.pop()

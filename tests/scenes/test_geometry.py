@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hanoi_pi.scenes.geometry import Footing, Strip, Towers, layout_for
+from hanoi_pi.scenes.geometry import Footing, Strip, Towers, layout_for, spaced, touch
 from tests.support.rig import Rig, picture
 
 
@@ -97,6 +97,16 @@ def test_the_picture_tightens(discs, width, moves, expected):
     rig.send("START")
     rig.wait(moves + 0.25)
     assert rig.look() == picture(expected)
+
+
+@pytest.mark.parametrize("discs", [1, 2, 3, 4])
+def test_spaced_discs_touch_neither_each_other_nor_the_flag(discs):
+    layout = spaced(discs)
+    boxes = [layout.seat(discs - n, peg, n) for peg in range(3) for n in range(discs)]
+    boxes.append((*layout.flag(2)[:3], layout.height))
+    assert all(cells(box) <= cells((0, 0, 32, 8)) for box in boxes)
+    taller = [(left, top - 0.5, right, bottom + 0.5) for left, top, right, bottom in boxes]
+    assert not any(touch(a, b) for a, b in combinations(taller, 2))
 
 
 def test_with_room_the_discs_thicken_and_a_headline_appears():

@@ -1,52 +1,61 @@
 from tests.support.films import film, in_color, words_said
 from tests.support.rig import Rig, picture
 
-MARKED = picture("""
-    ...........#..............#####.
-    ............#.#...........#####.
-    .............##...........#####.
-    ....###.....###.#.........#.....
-    ...#####........#.........#.....
-    ..#######.......#.........#.....
-    ................#.........#.....
-    .#########......#.........#.....
-""")
+
+def test_on_the_strip_the_sub_tower_blinks_and_then_blinks_in_its_place():
+    seen = [frame.art for frame in film("show.style = 'lesson'", "start 8.2") if frame.at > 4.2]
+    towers = [tuple(row[:8] for row in art.splitlines()[1::2]) for art in seen]
+    assert set(towers) == {
+        ("...##...", "..####..", ".######.", "########"),
+        ("........", "........", "...#....", "########"),
+    }
+    assert (
+        picture("""
+        ...........................#####
+        ...##......................#####
+        ...........................#####
+        ..####......##.............#....
+        ...........................#....
+        .######....####......#.....#....
+        .....................#.....#....
+        ########..######.....#.....#....
+    """)
+        in seen
+    )
+    assert any(art.endswith("########....#........#.....#....") for art in seen)
 
 
-def test_the_sub_tower_stands_off_and_an_arrow_marks_its_place_beside_the_flag():
+def test_stepped_through_the_sub_tower_stands_off_and_an_arrow_marks_its_place():
     rig = Rig("show.style = 'lesson'")
-    rig.send("START")
-    rig.wait(0.3 + 4 + 3)
-    assert rig.look() == MARKED
-
-
-def test_a_lesson_that_is_stepped_through_marks_its_sub_towers_too():
-    running, stepped = Rig("show.style = 'lesson'"), Rig("show.style = 'lesson'")
-    running.send("START")
-    while running.status["moves"] < 8:
-        running.wait(0.1)
-    running.wait(0.3 + 4 + 2)
     for line in ("START", "PAUSE", *["STEP"] * 8):
-        stepped.send(line)
-    stepped.wait(2)
-    assert stepped.look() == running.look()
-    assert stepped.look().splitlines()[6][12:21] == "........."
+        rig.send(line)
+    rig.wait(2)
+    assert rig.look() == picture("""
+        ...#.......................#####
+        .#.#.#.....................#####
+        ..###.......##.............#####
+        ...#.......................#....
+        ...........####............#....
+        .....................#.....#....
+        .....................#.....#....
+        ...#......######..########.#....
+    """)
 
 
 def test_with_a_headline_it_is_told_in_words(monkeypatch):
     text = in_color(64, 32) + "show.style = 'lesson'\npuzzle.discs = 3"
     said = [words for words in words_said(monkeypatch, text, "start 20") if "MOVES" not in words]
-    sub_tower = ["TOP ONE ASIDE", "ONE AT A TIME"]
+    sub_tower = ["OUT OF THE WAY!", "ONE AT A TIME"]
     assert said == [
-        *("HOW TO SOLVE IT", "NO BIG ON SMALL", "FIRST THESE 2", "GO HERE", *sub_tower),
-        *("NOW THE BIG ONE", "NOW THESE 2", "MOVE TO THE FLAG", *sub_tower),
+        *("HOW TO SOLVE IT", "NO BIG ON SMALL", "BIG ONE STUCK!"),
+        *("FIRST THESE 2", "MUST GET HERE", *sub_tower),
+        *("NOW THE BIG ONE", "NOW THE OTHER 2", "ONTO THE BIG ONE", *sub_tower),
     ]
 
 
-def test_on_the_strip_each_step_names_its_discs_and_their_place(monkeypatch):
+def test_on_the_strip_each_step_names_its_discs(monkeypatch):
     assert words_said(monkeypatch, "show.style = 'lesson'\npuzzle.discs = 3", "start 20") == [
-        *("HOW TO SOLVE IT", "TOP 2 IN MIDDLE", "TOP ONE ASIDE"),
-        *("NOW THE BIG ONE", "TOP 2 TO FLAG", "TOP ONE ASIDE"),
+        *("BIG ONE STUCK!", "TOP 2 FIRST", "NOW THE BIG ONE", "NOW THE OTHER 2"),
     ]
 
 

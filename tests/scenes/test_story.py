@@ -49,20 +49,43 @@ def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
     """)
 
 
-def test_the_strip_asks_twice_a_round_and_keeps_the_rule_apart_from_the_cue(monkeypatch):
-    assert words_said(monkeypatch, "", "5") == ["GOAL", "PRESS TO WATCH"]
-    assert words_said(monkeypatch, "", "8.5")[2:] == []  # the pictured rule comes between
-    assert words_said(monkeypatch, "", "16")[2:] == ["ONE AT A TIME", "PRESS TO WATCH"]
+@pytest.mark.parametrize("text", ["", "display.width = 24\npuzzle.discs = 3"])
+def test_the_strip_acts_the_rules_out_and_then_asks(text, monkeypatch):
+    said = words_said(monkeypatch, text, "16")
+    assert said == ["GOAL", "ONE AT A TIME", "TOO BIG", "PRESS TO SEE HOW"]
 
 
-@pytest.mark.parametrize("text", ["display.width = 24\npuzzle.discs = 3", "puzzle.discs = 1"])
-def test_with_no_pictured_rule_the_cue_never_runs_into_one_at_a_time(text, monkeypatch):
-    assert words_said(monkeypatch, text, "10")[:2] == ["GOAL", "ONE AT A TIME"]
+@pytest.mark.parametrize(
+    ("text", "floor"),
+    [
+        ("", ".#########.....###......#####..."),
+        ("puzzle.discs = 3", "..#######.....#####......###...."),
+        ("puzzle.rules = 'adjacent'\npuzzle.discs = 2", "...#####.......###........#....."),
+    ],
+)
+def test_what_is_acted_out_is_how_the_solver_begins(text, floor):
+    assert arts(text, "13.4")[-1].endswith(floor)
+
+
+@pytest.mark.parametrize(
+    ("text", "button"),
+    [
+        ("", "start"),
+        ("show.style = 'lesson'", "start"),
+        (PEGS, "A"),
+        (PEGS + "play.any_peg = true", "A"),
+        (PEGS + "puzzle.to = 'B'", "A"),
+        (PEGS + "show.attract = 'still'", "A"),
+    ],
+)
+def test_a_visit_begins_with_the_tower_that_invited_it(text, button):
+    idle, visit = arts(text, ".1")[0], arts(text, f"{button} .29")[-1]
+    assert idle[-32:][:10] == visit[-32:][:10]
 
 
 @pytest.mark.parametrize(
     ("text", "script"),
-    [("", "16"), ("show.style = 'lesson'", "start 4"), ("show.attract = 'legend'", "14")],
+    [(PEGS, "20"), ("show.style = 'lesson'", "start 4"), ("show.attract = 'legend'", "14")],
 )
 def test_the_strip_shows_the_right_way_to_stack_beside_the_wrong(text, script):
     assert picture("""
@@ -77,11 +100,29 @@ def test_the_strip_shows_the_right_way_to_stack_beside_the_wrong(text, script):
     """) in arts(text, script)
 
 
-def test_the_scanning_arrow_never_hides_the_flag():
-    seen = arts("play.one_button = true\npuzzle.discs = 3", "start .5 start .5")
-    seen = arts("play.one_button = true\npuzzle.discs = 3", "start .5 start 5")[len(seen) :]
-    assert {art.index("#") for art in seen} == {0, 11, 21}
-    assert {row[26:] for art in seen for row in art.splitlines()[:3]} == {"#####."}
+def test_a_claw_scans_the_strip_and_never_hides_the_flag(monkeypatch):
+    text = "play.one_button = true\npuzzle.discs = 3"
+    seen = arts(text, "start 2 start 5")
+    assert {art.index("#") for art in seen} == {3, 13, 23}
+    assert {row[27:] for art in seen for row in art.splitlines()[:3]} == {".####"}
+    assert arts(text, "start 2")[-1] == picture("""
+        .............#..............####
+        ...........#####............####
+        ...........#...#............####
+        ............................#...
+        ............###.............#...
+        .#####.................#....#...
+        .......................#....#...
+        #######......#.........#....#...
+    """)
+    assert "WAIT FOR THE CLAW" in words_said(monkeypatch, text, "12")
+
+
+@pytest.mark.parametrize("discs", [2, 3, 4])
+def test_a_disc_in_the_claw_is_clear_of_the_tower_that_it_left(discs):
+    rows = arts(f"play.one_button = true\npuzzle.discs = {discs}", "start .1")[-1].splitlines()
+    column = "".join(row[3] for row in rows[3:])
+    assert re.fullmatch(rf"\.?#\.+#{{{discs - 1}}}", column)
 
 
 @PANELS
@@ -89,7 +130,7 @@ def test_the_scanning_arrow_never_hides_the_flag():
     ("buttons", "how"),
     [
         (PEGS, "EACH PEG HAS A BUTTON"),
-        ("play.one_button = true\n", "PRESS WHEN THE ARROW IS AT YOUR PEG"),
+        ("play.one_button = true\nplay.any_peg = true\n", "PRESS WHEN THE ARROW IS AT YOUR PEG"),
     ],
 )
 def test_where_visitors_can_play_it_says_how(panel, buttons, how, monkeypatch):
@@ -107,11 +148,12 @@ def test_the_flag_stands_on_the_goal_whenever_the_discs_rest(goal, mast):
     assert {art[:32] for art in resting} == {("." * mast + "#####").ljust(32, ".")}
 
 
-def test_with_room_a_show_tells_the_rules_and_then_counts(monkeypatch):
-    said = words_said(monkeypatch, in_color(64, 32), "start 8.5")
+def test_with_room_a_show_counts_and_tells_the_rules_if_no_invitation_has(monkeypatch):
+    assert words_said(monkeypatch, in_color(64, 32), "start 2.5") == ["HERE WE GO!", "2 MOVES"]
+    said = words_said(monkeypatch, in_color(64, 32) + "show.attract = 'still'", "start 8.5")
     assert said == [
         "HERE WE GO!",
-        "MOVE TO THE FLAG",
+        "TOWER TO THE FLAG",
         "ONE AT A TIME",
         "NO BIG ON SMALL",
         "8 MOVES",
@@ -121,14 +163,14 @@ def test_with_room_a_show_tells_the_rules_and_then_counts(monkeypatch):
 def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
     script = "A .4 B .4 A .4 B"
     assert arts(PEGS + "puzzle.discs = 3", script + " .01")[-1] == picture("""
-        .......#...#..............#####.
-        ........#.#...............#####.
-        .........#....#####.......#####.
-        ........#.#...............#.....
-        .....#.#...#..............#.....
-        .....#....................#.....
-        .....#....................#.....
-        ..#######......###........#.....
+        ............................####
+        ...........#####............####
+        ............................####
+        .............#.#............#...
+        ..............#.............#...
+        ...#.........#.#.......#....#...
+        ...#...................#....#...
+        #######.....###........#....#...
     """)
     assert words_said(monkeypatch, PEGS, script + " 3") == ["TOO BIG"]
 
@@ -181,20 +223,17 @@ def test_the_celebration_is_greater_for_a_perfect_game_and_absent_after_help(mon
 
 def test_the_new_disc_is_seen_to_arrive():
     offered = [frame.art for frame in film(TWO, PERFECT) if frame.mode == "attract"]
-    bottoms = (re.match(r"\.*#+", art[-32:]) for art in offered if art[:32].endswith("#####."))
-    assert {bottom.end() for bottom in bottoms} >= {2, 6, 9}
+    bottoms = (re.match(r"\.*#+", art[-32:]) for art in offered if art[:32].endswith("####"))
+    assert {bottom.end() for bottom in bottoms} >= {2, 5, 7}
 
 
 def test_the_legend_grows_from_a_known_tower_before_it_gives_numbers(monkeypatch):
     text = "show.attract = 'legend'\nshow.legend_since = 2026-04-01"
-    assert film(text, "1")[0].art == film("puzzle.discs = 3", "1")[0].art
-    assert words_said(monkeypatch, text, "68") == [
-        *("GOAL", "PRESS TO WATCH", "3 DISCS TAKE 7 SECS", "4 DISCS", "15 SECS"),
-        *("5 DISCS", "31 SECS", "1 MORE DISC TWICE AS LONG!", "7 DISCS", "2 MINUTES"),
-        *("22 DISCS", "36 DISCS", "50 DISCS", "64 DISCS"),
-        "64 DISCS TAKE 585 BILLION YEARS!",
-        "I'M TRYING! 23 MILLION MOVES SO FAR",
-        "PRESS TO SEE A SMALL ONE",
+    assert film(text, "1")[0].art == film(PEGS + "puzzle.discs = 3", "1")[0].art
+    assert words_said(monkeypatch, text, "47") == [
+        *("GOAL", "PRESS TO SEE HOW", "3 DISCS TAKE 7 SECS", "4 DISCS", "15 SECS"),
+        *("x19", "x34", "x49", "x64"),
+        *("64 DISCS TAKE 585 BILLION YEARS!", "I'M TRYING!", "23 MILLION MOVES SO FAR"),
     ]
 
 
@@ -206,22 +245,23 @@ def test_with_room_the_legend_says_how_long_each_tower_takes(monkeypatch):
     )
 
 
-def test_a_growing_tower_has_as_many_discs_as_the_headline_counts(monkeypatch):
-    drawn, counted, climbing, headline = [], set(), legend._climbing, legend.headline
+def test_a_growing_tower_has_as_many_discs_as_are_counted_until_it_leaves_the_panel(monkeypatch):
+    drawn, counted, rising, count = [], {}, legend._rising, legend._draw_count
 
     def noting_discs(*args):
-        drawn[:] = climbing(*args)
+        drawn[:] = rising(*args)
         return drawn
 
-    def noting_count(canvas, name, number="", color=None):
-        if name == "discs" and drawn:
-            counted.add((number, len(drawn)))
-        return headline(canvas, name, number, color)
+    def noting_count(canvas, discs):
+        counted[discs] = len(drawn), min((box[1] for _, box in drawn), default=None)
+        count(canvas, discs)
 
-    monkeypatch.setattr(legend, "_climbing", noting_discs)
-    monkeypatch.setattr(legend, "headline", noting_count)
-    film(in_color(64, 32) + "show.attract = 'legend'", "30")
-    assert counted == {(4, 4), (5, 5)}
+    monkeypatch.setattr(legend, "_rising", noting_discs)
+    monkeypatch.setattr(legend, "_draw_count", noting_count)
+    film(in_color(64, 32) + "show.attract = 'legend'", "55")
+    assert [counted[discs][0] for discs in range(4, 11)] == list(range(4, 11))
+    tops = [counted[discs][1] for discs in (4, 5, 10, 20, 64)]
+    assert tops[0] > tops[1] > tops[2] > 0 >= max(tops[3:])
 
 
 def test_8x8_shows_one_tower_shrink_and_another_grow_under_the_flag():
@@ -291,17 +331,18 @@ def test_8x8_shows_the_tower_as_large_as_it_can_and_spells_the_goal_and_the_cue(
         #######.
         #######.
     """)
-    assert words_said(monkeypatch, text, "19") == ["GOAL", "PRESS TO WATCH"]
+    assert words_said(monkeypatch, text, "19") == ["GOAL", "PRESS TO SEE HOW"]
 
 
-def test_a_disc_that_the_scan_has_carried_drops_from_where_it_is():
-    frames = film("play.one_button = true\npuzzle.discs = 2", "start 2 start .4")
-    left_peg = {tuple(row[:10] for row in f.art.splitlines()[1:]) for f in frames if f.at >= 2}
-    assert left_peg == {(*["." * 10] * 4, *[".....#...."] * 2, "...#####..")}
-    rows = [row for frame in frames if 2 <= frame.at < 2.3 for row in frame.art.splitlines()]
-    # Between the left tower and the flag, it stays over the middle pole.
-    assert {x for row in rows for x in range(8, 26) if row[x] == "#"} <= {15, 16, 17}
-    assert frames[-1].art.splitlines()[-1] == "...#####.......###........#....."
+@pytest.mark.parametrize(("text", "middle"), [("", 13), ("play.any_peg = true", 16)])
+def test_a_disc_that_the_scan_has_carried_drops_from_where_it_is(text, middle):
+    frames = film(f"play.one_button = true\npuzzle.discs = 2\n{text}", "start 2 start .4")
+    dropping = [frame.art.splitlines() for frame in frames if 2 <= frame.at < 2.3]
+    assert len({tuple(row[:10] for row in rows) for rows in dropping}) == 1
+    # Under the flags and between the other towers, it stays over the middle pole.
+    lit = {x for rows in dropping for row in rows[3:] for x in range(8, 22) if row[x] == "#"}
+    assert lit == {middle - 1, middle, middle + 1}
+    assert frames[-1].art.splitlines()[-1][middle - 2 : middle + 3] == ".###."
 
 
 def saucer_at(frame):
@@ -332,7 +373,7 @@ def test_the_saucer_never_seems_to_lift_a_whole_tower(monkeypatch):
 @pytest.mark.parametrize("text", ["show.theme = 'flat'", "show.theme = 'wood'"])
 def test_only_the_default_theme_has_a_saucer(text, monkeypatch):
     assert {saucer_at(frame) for frame in film(in_color(64, 32) + text, "6 start 2")} == {None}
-    assert words_said(monkeypatch, in_color(64, 32) + text, "3")[0] == "MOVE TO THE FLAG"
+    assert words_said(monkeypatch, in_color(64, 32) + text, "3")[0] == "TOWER TO THE FLAG"
     assert words_said(monkeypatch, in_color(64, 32), "3") == ["HELLO!"]
 
 

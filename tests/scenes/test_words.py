@@ -47,9 +47,9 @@ def test_every_message_of_a_visit_has_a_form_that_needs_no_scrolling(language, s
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_on_the_strip_a_step_of_the_lesson_fits_on_two_pages(language):
     look = Look((32, 8), languages=(language,))
-    for name in ("to_flag", "to_middle", "to_here"):
+    for name in ("off", "next"):
         text = set_text(look, wording(look, name, 3)[:1], ((0, 0, 32, 8),))
-        assert (text.fits, len(text.pages)) == (True, 2), name
+        assert text.fits and len(text.pages) <= 2, name
 
 
 @pytest.mark.parametrize(
@@ -78,15 +78,22 @@ def test_two_languages_take_turns(monkeypatch):
     said = words_said(
         monkeypatch,
         "show.language = ['en', 'ja']\npuzzle.discs = 1\nshow.finale_seconds = 5",
-        "17 start 7",
+        "23 start 7",
     )
-    assert said[said.index("PRESS TO WATCH") :][:2] == ["PRESS TO WATCH", "おして みて"]
+    assert said[said.index("PRESS TO SEE HOW") :][:2] == ["PRESS TO SEE HOW", "おして みて"]
     assert said[-2:] == ["1 MOVE", "1手"]
 
 
 def test_a_museum_has_its_own_wording():
     frames = film("[words.en]\npress = 'PUSH THE RED BUTTON'", "18")
     assert all(shows(frames, line, BuiltIn(large=False)) for line in ("PUSH THE", "BUTTON"))
+
+
+@pytest.mark.parametrize("words", ["8 MOVES", "64 DISCS"])
+def test_on_the_strip_digits_are_large_so_that_8_is_no_b(words):
+    (page,) = set_text(Look((32, 8)), (words,), ((0, 0, 32, 8),)).pages
+    digits = BuiltIn().mask(words.split()[0])
+    assert page.mask.crop((0, 0, *digits.size)).tobytes() == digits.tobytes()
 
 
 def test_lower_case_and_accents_need_no_font():
@@ -106,9 +113,9 @@ def test_titles_are_pages_and_hide_the_tower_for_a_quarter_of_the_time_at_most()
 
 
 def test_where_there_is_a_headline_a_title_hides_nothing():
-    titled = film(in_color(64, 32) + "show.title = 'Tower of Hanoi'", "15")
+    titled = film(in_color(64, 32) + "show.title = 'Tower of Hanoi'", "16.5")
     assert all(max(frame.image.getpixel((10, 29))) > 128 for frame in titled if frame.at > 2)
-    assert titled[-1].art != film(in_color(64, 32), "15")[-1].art
+    assert titled[-1].art != film(in_color(64, 32), "16.5")[-1].art
 
 
 @pytest.fixture

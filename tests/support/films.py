@@ -8,7 +8,7 @@ from hanoi_pi.config.look import look_for
 from hanoi_pi.exhibit import machine
 from hanoi_pi.exhibit.events import Press, Tick, WallClock
 from hanoi_pi.exhibit.options import Options
-from hanoi_pi.scenes import attract, invitation, legend, words
+from hanoi_pi.scenes import attract, invitation, legend, rehearsal, words
 from hanoi_pi.scenes.draw import draw
 from hanoi_pi.scenes.view import View
 from tests.support.rig import settings_from
@@ -75,7 +75,7 @@ def words_said(monkeypatch, text, script):
         draw_text(text, *args, **more)
 
     with monkeypatch.context() as patch:
-        for module in (words, attract, invitation, legend):
+        for module in (words, attract, invitation, legend, rehearsal):
             patch.setattr(module, "set_text", noting)
         patch.setattr(words.Text, "draw", drawing)
         film(text, script)
