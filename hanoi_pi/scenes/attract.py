@@ -29,8 +29,9 @@ def draw_attract(canvas: Canvas, state: State, attract: Attract, began: float) -
     canvas.layout = canvas.look.layout(discs, options.puzzle.pegs)
     still = options.show.attract != "invite" and not offer and not legend.is_showing(state)
     invitation = Invitation(canvas, options, discs)
-    # It looks as the visit will, or a press would seem to bring another game.
-    apart = not options.play.any_peg if invitation.playable else options.show.style == "lesson"
+    # It looks as a game or a lesson will. Before a plain show, gaps teach more than likeness.
+    lesson = options.show.style == "lesson"
+    apart = not options.play.any_peg if invitation.playable else lesson or not still
     if (apart or legend.is_showing(state)) and not attract.demo:
         canvas.space_out(discs)
     if attract.demo:

@@ -229,8 +229,8 @@ def _standing(
         canvas.put(shapes.block, flag, RED)
         canvas.flutter_at(flag, 0)
         canvas.put(shapes.block, (left, top, left + 1, max(bottom, foot)), GOLD)
-    for peg, discs in enumerate(towers) if isinstance(layout, Spaced) else ():
-        if len(discs) - (peg == without_top_of) > 1:
+    for peg, discs in enumerate(towers):
+        if isinstance(layout, Spaced) and layout.hides_pole(len(discs) - (peg == without_top_of)):
             canvas.bare(peg, layout.height)
     for disc, seat in seats:
         canvas.disc(disc, seat)

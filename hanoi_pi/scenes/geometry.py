@@ -155,7 +155,7 @@ class Towers(Layout):
 class Spaced(Towers):
     """The one-colour strip with nothing touching: a dark row between discs, and the flag aside.
 
-    The flag stands to the right of the last peg. A pole is hidden under two discs or more.
+    The flag stands to the right of the last peg.
     """
 
     SIZE, DISCS = (32, 8), 4
@@ -167,6 +167,10 @@ class Spaced(Towers):
         self.room, self.thickness, self.skyline, self._flight_row = 8, 1, 5, 1
         self._stand(0, 1)
         self.mono_poles = self.poles
+
+    def hides_pole(self, discs: int) -> bool:
+        """A pole would join two discs, and make an L of one that has no middle LED."""
+        return discs > (self.shown < self.DISCS)
 
     def span(self, peg: int, width: int) -> tuple[int, int]:
         left = 4 + peg * self._apart - (width + 1) // 2

@@ -4,7 +4,7 @@ from hanoi_pi.exhibit.playback import Playback
 from hanoi_pi.puzzle import Call, Move, Position
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, Canvas
-from hanoi_pi.scenes.geometry import CloseUp, Spaced, Towers, grown, shifted
+from hanoi_pi.scenes.geometry import CloseUp, Towers, grown, shifted
 from hanoi_pi.scenes.motion import (
     IDLE_RATE,
     draw_dance,
@@ -125,10 +125,10 @@ def _draw_mark(
     if rise and not color:
         canvas.bare(call.source, top_of(layout, rest, call.source) + (not rest[call.source]))
     canvas.flutter()
-    if placed and (color or blink):
-        if isinstance(layout, Spaced):
-            canvas.bare(call.target, top_of(layout, towers, call.target))
+    if placed and color:
         _draw_place(canvas, towers, call)
+    elif placed and since is not None:
+        _draw_pennant(canvas, towers, call.target)
     # An arrow is taken for the very next move, so it is left to a teacher to explain.
     if placed and since is None and not (outlined and call.target in canvas.goals):
         landed = tuple(discs + marked for discs in towers) if outlined else towers
@@ -140,6 +140,17 @@ def _draw_mark(
             canvas.disc(disc, shifted(seat, 0, -rise))
         elif buried and disc <= layout.shown:
             canvas.clear(seat)
+            canvas.disc(disc, shifted(seat, 1, 0))  # it tugs
+
+
+def _draw_pennant(canvas: Canvas, towers: Position, peg: int) -> None:
+    """A lesser flag. In one colour, a ghost would be counted among the discs."""
+    layout = canvas.layout
+    if peg not in canvas.goals and layout.room >= 7:
+        left, foot = layout.span(peg, 1)[0], top_of(layout, towers, peg)
+        top = max(layout.header, min(foot, layout.skyline) - 3)
+        canvas.put(shapes.block, (left, top, left + 1, foot), GOLD)
+        canvas.put(shapes.block, (left, top, left + 3, top + 2), GOLD)
 
 
 def _draw_place(canvas: Canvas, towers: Position, call: Call) -> None:

@@ -33,7 +33,7 @@ SETTLE_SHARE = 0.14
 TRAIL_SPARKS = 32
 STAR_SECONDS = 1.8
 # A disc hangs this much lower in the claw than it flies.
-CLAW_REACH = 3
+CLAW_REACH = 2
 # Enough for what moves only to catch the eye, all day long.
 IDLE_RATE = 20
 
@@ -233,8 +233,8 @@ def draw_scan(canvas: Canvas, towers: Position, peg: int, lifted_from: int | Non
     disc = None if lifted_from is None else towers[lifted_from][-1]
     box = held_at(canvas, disc or 1, peg)
     if isinstance(layout, Spaced):
-        row = _make_room(canvas, peg, row, 5 if disc else 3)
-        box = shifted(box, 0, min(CLAW_REACH, row - 1 - box[3]))
+        box = shifted(box, 0, CLAW_REACH)
+        _make_room(canvas, peg, row, 4 if disc else 3)
         draw_claw(canvas, peg)
     elif not disc or box[1] >= layout.header + 5:
         draw_cursor(canvas, peg, box[1] if disc else row)
@@ -247,8 +247,8 @@ def draw_claw(canvas: Canvas, peg: int) -> None:
     canvas.put(shapes.claw, (left, 0, right, 3), WHITE)
 
 
-def _make_room(canvas: Canvas, peg: int, row: float, rows: int) -> float:
-    """A spaced tower whose top, `row`, is not below `rows` closes up. Gives its top then."""
+def _make_room(canvas: Canvas, peg: int, row: float, rows: int) -> None:
+    """A spaced tower whose top, `row`, is not below `rows` closes up."""
     layout = canvas.layout
     if row <= rows:
         left, right = layout.span(peg, layout.room)
@@ -260,7 +260,6 @@ def _make_room(canvas: Canvas, peg: int, row: float, rows: int) -> float:
         )
         row = half + row // 2
     canvas.bare(peg, row)  # on a pole, anything is a tree
-    return row
 
 
 def held_at(canvas: Canvas, disc: int, peg: int) -> Box:

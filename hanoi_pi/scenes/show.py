@@ -98,7 +98,7 @@ def _draw_answer(canvas: Canvas, towers: Position) -> None:
         return
     canvas.towers(tuple(() for _ in towers))
     for peg, discs in enumerate(towers):
-        if len(discs) > 1 and isinstance(layout, Spaced):
+        if isinstance(layout, Spaced) and layout.hides_pole(len(discs)):
             canvas.bare(peg, layout.ground)
         for level, disc in enumerate(discs):
             canvas.disc(disc, shifted(layout.seat(disc, peg, level), 0, -1))

@@ -20,6 +20,7 @@ from tests.support.rig import settings_from
 pytestmark = posix_only
 STILL = "show.attract = 'still'\n"
 TOWER_ON_A = ".#########."
+INVITING_TOWER = "########..."
 
 
 def floor(exhibit):
@@ -28,7 +29,7 @@ def floor(exhibit):
 
 def test_a_press_plays_a_show_at_1_mhz_and_systemd_hears_of_it():
     with Running("show.seconds_per_move = 0.02", env={"WATCHDOG_USEC": "200000"}) as exhibit:
-        assert floor(exhibit) == TOWER_ON_A
+        assert floor(exhibit) == INVITING_TOWER
         exhibit.press()
         eventually(lambda: "STATUS=finale" in exhibit.notified)
         eventually(lambda: exhibit.notified.count("WATCHDOG=1") > 3)

@@ -35,7 +35,7 @@ def test_a_press_puts_the_16_positions_on_the_bus_in_order(seconds):
 
 def test_a_press_shows_as_soon_as_it_has_passed_the_filter():
     rig = Rig()
-    assert rig.look().splitlines()[7].startswith(".#########.")
+    assert rig.look().splitlines()[7].startswith("########.")
     rig.press(then=0.0051)
     assert rig.look().splitlines()[6].startswith(".#########.")
 

@@ -28,14 +28,14 @@ def arts(text, script):
 def test_the_strip_shows_the_way_to_the_flag_and_asks_for_a_press():
     seen = arts("", "14")
     assert seen[0] == picture("""
-        ..........................#####.
-        ....###........#..........#####.
-        ...............##.........#####.
-        ...#####...#######........#.....
-        ...............##.........#.....
-        ..#######......#..........#.....
-        ..........................#.....
-        .#########................#.....
+        ...........................#####
+        ...##.......#..............#####
+        ............##.............#####
+        ..####..#######............#....
+        ............##.............#....
+        .######.....#..............#....
+        ...........................#....
+        ########...................#....
     """)
     assert seen[-1] == picture("""
         ....###.........................
@@ -58,9 +58,9 @@ def test_the_strip_acts_the_rules_out_and_then_asks(text, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "floor"),
     [
-        ("", ".#########.....###......#####..."),
-        ("puzzle.discs = 3", "..#######.....#####......###...."),
-        ("puzzle.rules = 'adjacent'\npuzzle.discs = 2", "...#####.......###........#....."),
+        ("", "########....##......####...#...."),
+        ("puzzle.discs = 3", "#######....#####......###...#..."),
+        ("puzzle.rules = 'adjacent'\npuzzle.discs = 2", "#######.....###........#....#..."),
     ],
 )
 def test_what_is_acted_out_is_how_the_solver_begins(text, floor):
@@ -70,7 +70,7 @@ def test_what_is_acted_out_is_how_the_solver_begins(text, floor):
 @pytest.mark.parametrize(
     ("text", "button"),
     [
-        ("", "start"),
+        ("show.attract = 'still'", "start"),
         ("show.style = 'lesson'", "start"),
         (PEGS, "A"),
         (PEGS + "play.any_peg = true", "A"),
@@ -109,8 +109,8 @@ def test_a_claw_scans_the_strip_and_never_hides_the_flag(monkeypatch):
         .............#..............####
         ...........#####............####
         ...........#...#............####
-        ............................#...
         ............###.............#...
+        ............................#...
         .#####.................#....#...
         .......................#....#...
         #######......#.........#....#...
@@ -122,7 +122,7 @@ def test_a_claw_scans_the_strip_and_never_hides_the_flag(monkeypatch):
 def test_a_disc_in_the_claw_is_clear_of_the_tower_that_it_left(discs):
     rows = arts(f"play.one_button = true\npuzzle.discs = {discs}", "start .1")[-1].splitlines()
     column = "".join(row[3] for row in rows[3:])
-    assert re.fullmatch(rf"\.?#\.+#{{{discs - 1}}}", column)
+    assert re.fullmatch(rf"#\.+(#\.?){{{discs - 1}}}", column)
 
 
 @PANELS

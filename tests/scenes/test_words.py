@@ -105,10 +105,14 @@ def test_lower_case_and_accents_need_no_font():
     assert shows(film("show.title = 'Musée'", "30"), "Musée")
 
 
+def whole_floor(frame):
+    return "########" in frame.art[-32:].split(".")
+
+
 def test_titles_are_pages_and_hide_the_tower_for_a_quarter_of_the_time_at_most():
     frames = film("show.title = ['Tower of Hanoi', 'ハノイの塔']", "120")
     assert all(shows(frames, page) for page in ("Tower", "Hanoi", "ハノイの塔"))
-    hidden = (b.at - a.at for a, b in pairwise(frames) if ".#########." not in a.art[-32:])
+    hidden = (b.at - a.at for a, b in pairwise(frames) if not whole_floor(a))
     assert 5 < sum(hidden) < 120 / 4
 
 
