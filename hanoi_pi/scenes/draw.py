@@ -32,14 +32,6 @@ def draw(state: State, now: float, look: Look) -> Picture:
     options, activity, brightness = state.options, state.activity, state.brightness
     puzzle, lesson = options.puzzle, options.show.style == "lesson"
 
-    def canvas_for(
-        discs: int, goals: tuple[int, ...], all_pegs: bool = False, apart: bool = False
-    ) -> Canvas:
-        canvas = Canvas(look, now, look.layout(discs, puzzle.pegs, all_pegs), goals)
-        if apart:
-            canvas.space_out(discs)
-        return canvas
-
     began = activity.began if isinstance(activity, Attract) else now
     if isinstance(activity, Attract) and activity.offer:
         began = max(began, told_until(activity.offer.after))
@@ -47,25 +39,38 @@ def draw(state: State, now: float, look: Look) -> Picture:
     match activity:
         case Show():
             goals = play.goals(options) if activity.game else (puzzle.target,)
-            canvas = canvas_for(activity.discs, goals, apart=lesson or bool(activity.game))
+            canvas = _canvas(
+                look, now, puzzle.pegs, activity.discs, goals, apart=lesson or bool(activity.game)
+            )
             draw_show(canvas, activity, invited=options.show.attract == "invite")
         case Attract():
-            canvas = canvas_for(idle.next_discs(state), (puzzle.target,))
+            canvas = _canvas(look, now, puzzle.pegs, idle.next_discs(state), (puzzle.target,))
             draw_attract(canvas, state, activity, began)
         case Play():
-            canvas = canvas_for(activity.game.discs, play.goals(options), all_pegs=True, apart=True)
+            canvas = _canvas(
+                look,
+                now,
+                puzzle.pegs,
+                activity.game.discs,
+                play.goals(options),
+                all_pegs=True,
+                apart=True,
+            )
             draw_play(canvas, options, activity)
         case Finale():
             peg = puzzle.target if activity.peg is None else activity.peg
             apart = lesson if activity.best is None else not options.play.any_peg
-            canvas = canvas_for(activity.discs, (peg,), apart=apart)
+            canvas = _canvas(look, now, puzzle.pegs, activity.discs, (peg,), apart=apart)
             canvas.changes_at(began)
             draw_finale(canvas, options, activity)
         case SelfTest():
             image, until = draw_test(activity, now, look.size, look.color)
             return Picture(image, max(brightness, LEAST_BRIGHTNESS), until)
         case Closed() if options.hours.when_closed == "dim":
-            canvas, brightness = canvas_for(puzzle.discs, ()), -(-brightness // DIM_SHARE)
+            canvas, brightness = (
+                _canvas(look, now, puzzle.pegs, puzzle.discs, ()),
+                -(-brightness // DIM_SHARE),
+            )
             canvas.towers(puzzle.start(puzzle.discs))
             canvas.saucer = False
             canvas.focus = canvas.layout.middle(puzzle.source)
@@ -74,3 +79,18 @@ def draw(state: State, now: float, look: Look) -> Picture:
     if canvas.layout.lane and canvas.saucer:
         draw_saucer(canvas)
     return Picture(canvas.framed(), brightness, canvas.until)
+
+
+def _canvas(
+    look: Look,
+    now: float,
+    pegs: int,
+    discs: int,
+    goals: tuple[int, ...],
+    all_pegs: bool = False,
+    apart: bool = False,
+) -> Canvas:
+    canvas = Canvas(look, now, look.layout(discs, pegs, all_pegs), goals)
+    if apart:
+        canvas.space_out(discs)
+    return canvas

@@ -26,21 +26,22 @@ def draw_show(canvas: Canvas, show: Show, invited: bool) -> None:
         canvas.focus = _focus(canvas, playback)
     now, until = canvas.now, canvas.until
     canvas.now = show.clock(now)
-    if gliding or not draw_playback(canvas, playback, paused):
-        telling = canvas.layout.header and not (show.game or paused or playback.calls)
-        rules = () if not telling else RULES[:1] if invited else RULES
+    told = not gliding and draw_playback(canvas, playback, paused)
+    if canvas.layout.header and not told:
+        rules = () if show.game or paused or playback.calls else RULES[:1] if invited else RULES
         rule = canvas.phase(show.began, *[RULE_SECONDS] * len(rules))[0]
         if rule == len(rules) or not headline(canvas, rules[rule], color=None):
             headline(canvas, "moves", show.moves, None)
     if paused:
         canvas.until = until if gliding else inf
-    if not paused:
+    else:
         draw_stars(canvas, show.began)
     canvas.now = now
     # The press is answered within the first rest, which then shows the bare starting position.
-    answered = show.began + min(ANSWER_SECONDS, playback.rest * 2 / 3)
-    if playback.done == 0 and canvas.during(show.began, answered):
-        _draw_answer(canvas, playback.towers)
+    if playback.done == 0:
+        answered = show.began + min(ANSWER_SECONDS, playback.rest * 2 / 3)
+        if canvas.during(show.began, answered):
+            _draw_answer(canvas, playback.towers)
 
 
 def draw_playback(canvas: Canvas, playback: Playback, paused: bool = False) -> bool:
