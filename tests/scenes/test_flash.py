@@ -35,6 +35,8 @@ SCENES = {
     "game": (PEGS, "A .4 C .4 A .4 C 9 B .4 C .4 B 3 B .4 A .4 B .4 C .4 A .4 C 13"),
     "perfect game": (PEGS, "A .4 B .4 A .4 C .4 B .4 C 8"),
     "one button": ("play.one_button = true\npuzzle.discs = 1", "32 start 3.2 start 5"),
+    "claw": ("play.one_button = true", "start 2 start 3.4 start 2 start 1.6 start 5"),
+    "deep lesson": ("show.style = 'lesson'\nshow.seconds_per_move = 0.3", "start 18"),
     "long count": ("puzzle.discs = 20\nshow.fit = true\nshow.max_seconds = 1", "start 10"),
 }
 

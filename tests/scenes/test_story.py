@@ -175,6 +175,19 @@ def test_a_refusal_shows_the_disc_in_the_way(monkeypatch):
     assert words_said(monkeypatch, PEGS, script + " 3") == ["TOO BIG"]
 
 
+def test_a_refused_disc_ends_in_the_air_so_that_it_never_seems_to_land():
+    def top(script):
+        image = film(in_color(64, 32) + TWO, f"A .4 B .4 A .4 B {script}")[-1].image
+        return next(
+            y
+            for y in range(9, 32)
+            if image.getpixel((27, y))[2] > 150 > image.getpixel((27, y))[0]
+            and image.getpixel((27, y))[1] > 100
+        )
+
+    assert top("2") == top(".01") < top(".27")
+
+
 def test_a_refusal_for_another_rule_does_not_blame_the_size(monkeypatch):
     assert words_said(monkeypatch, PEGS + "puzzle.rules = 'adjacent'", "A .4 C 3") == ["NOT THERE"]
 
