@@ -15,7 +15,7 @@ from hanoi_pi.scenes.themes import WHITE, Color, gradient
 LIGHTS_SECONDS = 0.4
 BEAM, BEAM_OPACITY = (120, 255, 200), 0.4
 # So many LEDs at full strength would meet the current limit, and dim what follows.
-FACE_OPACITY = 0.7
+FACE_OPACITY = HAND_OPACITY = 0.7
 INKS = {
     ".": (0, 0, 0, 0),
     "k": (0, 0, 0, 255),
@@ -40,8 +40,8 @@ class Figure:
         left = middle - len(rows[0]) * scale / 2
         return whole((left, top, left + len(rows[0]) * scale, top + len(rows) * scale))
 
-    def draw(self, canvas: Canvas, middle: float, top: float) -> None:
-        canvas.put(_paint(self.art), self.box(canvas, middle, top), WHITE)
+    def draw(self, canvas: Canvas, middle: float, top: float, opacity: float = 1.0) -> None:
+        canvas.put(_paint(self.art), self.box(canvas, middle, top), WHITE, opacity)
 
 
 _SAUCER = """

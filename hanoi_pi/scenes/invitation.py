@@ -6,7 +6,14 @@ from math import ceil
 from hanoi_pi.exhibit.options import Options
 from hanoi_pi.scenes import shapes
 from hanoi_pi.scenes.canvas import GOLD, POLE, RED, Canvas
-from hanoi_pi.scenes.figures import HAND, HAND_ROWS, draw_face, draw_pilot, has_room_for_pilot
+from hanoi_pi.scenes.figures import (
+    HAND,
+    HAND_OPACITY,
+    HAND_ROWS,
+    draw_face,
+    draw_pilot,
+    has_room_for_pilot,
+)
 from hanoi_pi.scenes.fireworks import draw_fireworks
 from hanoi_pi.scenes.geometry import CloseUp, Miniature, Spaced, Towers
 from hanoi_pi.scenes.motion import IDLE_RATE, draw_dance, draw_ghosts, draw_pointer, draw_way
@@ -198,4 +205,4 @@ class Invitation:
         if top - layout.header < HAND_ROWS * layout.scale:
             draw_pointer(canvas, spare[0], top, 0 if down else unit)
         else:
-            HAND.draw(canvas, middle + layout.scale, top - HAND_ROWS * layout.scale)
+            HAND.draw(canvas, middle + layout.scale, top - HAND_ROWS * layout.scale, HAND_OPACITY)

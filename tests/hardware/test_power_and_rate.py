@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -79,3 +80,8 @@ def test_a_recording_tells_of_the_limit_once(tmp_path):
     flags = ["--set=display.driver=apa102", "--set=display.max_current_ma=256"]
     done = hanoi_pi("record", *flags, "--script", "1", "--out", tmp_path / "dark.gif")
     assert done.stderr.count("The current limit is too low") == 1
+
+
+def test_the_sample_wall_has_the_current_for_its_brightness():
+    wall = Path(__file__).parents[2] / "configs" / "wall.toml"
+    assert "needs display.max_current_ma" not in said(wall.read_text())
