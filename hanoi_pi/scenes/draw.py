@@ -30,7 +30,8 @@ class Picture:
 
 def draw(state: State, now: float, look: Look) -> Picture:
     options, activity, brightness = state.options, state.activity, state.brightness
-    puzzle, lesson = options.puzzle, options.show.style == "lesson"
+    puzzle, pegs = options.puzzle, options.puzzle.pegs
+    lesson = options.show.style == "lesson"
 
     began = activity.began if isinstance(activity, Attract) else now
     if isinstance(activity, Attract) and activity.offer:
@@ -39,38 +40,32 @@ def draw(state: State, now: float, look: Look) -> Picture:
     match activity:
         case Show():
             goals = play.goals(options) if activity.game else (puzzle.target,)
-            canvas = _canvas(
-                look, now, puzzle.pegs, activity.discs, goals, apart=lesson or bool(activity.game)
-            )
+            canvas = Canvas(look, now, look.layout(activity.discs, pegs), goals)
+            if lesson or activity.game:
+                canvas.space_out(activity.discs)
             draw_show(canvas, activity, invited=options.show.attract == "invite")
         case Attract():
-            canvas = _canvas(look, now, puzzle.pegs, idle.next_discs(state), (puzzle.target,))
+            canvas = Canvas(look, now, look.layout(idle.next_discs(state), pegs), (puzzle.target,))
             draw_attract(canvas, state, activity, began)
         case Play():
-            canvas = _canvas(
-                look,
-                now,
-                puzzle.pegs,
-                activity.game.discs,
-                play.goals(options),
-                all_pegs=True,
-                apart=True,
-            )
+            discs = activity.game.discs
+            canvas = Canvas(look, now, look.layout(discs, pegs, all_pegs=True), play.goals(options))
+            canvas.space_out(discs)
             draw_play(canvas, options, activity)
         case Finale():
             peg = puzzle.target if activity.peg is None else activity.peg
-            apart = lesson if activity.best is None else not options.play.any_peg
-            canvas = _canvas(look, now, puzzle.pegs, activity.discs, (peg,), apart=apart)
+            canvas = Canvas(look, now, look.layout(activity.discs, pegs), (peg,))
+            # It keeps the layout of the show or the game that it ends.
+            if lesson if activity.best is None else not options.play.any_peg:
+                canvas.space_out(activity.discs)
             canvas.changes_at(began)
             draw_finale(canvas, options, activity)
         case SelfTest():
             image, until = draw_test(activity, now, look.size, look.color)
             return Picture(image, max(brightness, LEAST_BRIGHTNESS), until)
         case Closed() if options.hours.when_closed == "dim":
-            canvas, brightness = (
-                _canvas(look, now, puzzle.pegs, puzzle.discs, ()),
-                -(-brightness // DIM_SHARE),
-            )
+            canvas = Canvas(look, now, look.layout(puzzle.discs, pegs), ())
+            brightness = -(-brightness // DIM_SHARE)
             canvas.towers(puzzle.start(puzzle.discs))
             canvas.saucer = False
             canvas.focus = canvas.layout.middle(puzzle.source)
@@ -79,18 +74,3 @@ def draw(state: State, now: float, look: Look) -> Picture:
     if canvas.layout.lane and canvas.saucer:
         draw_saucer(canvas)
     return Picture(canvas.framed(), brightness, canvas.until)
-
-
-def _canvas(
-    look: Look,
-    now: float,
-    pegs: int,
-    discs: int,
-    goals: tuple[int, ...],
-    all_pegs: bool = False,
-    apart: bool = False,
-) -> Canvas:
-    canvas = Canvas(look, now, look.layout(discs, pegs, all_pegs), goals)
-    if apart:
-        canvas.space_out(discs)
-    return canvas

@@ -61,9 +61,11 @@ def legend_story(canvas: Canvas, state: State) -> Story:
 def _telling(canvas: Canvas, state: State, turn: int) -> Story:
     look, moves = canvas.look, legend.moves_made(state, canvas.now)
     (width, height), roomy = look.size, bool(canvas.layout.header)
-    side, above = beside(canvas, 0), sky(canvas)
-    if not roomy:
-        side, above = (SHALLOW_PICTURE + 1, 0, width, height) if width >= 32 else NOWHERE, NOWHERE
+    if roomy:
+        side, above = beside(canvas, 0), sky(canvas)
+    else:
+        side = (SHALLOW_PICTURE + 1, 0, width, height) if width >= 32 else NOWHERE
+        above = NOWHERE
 
     def said(name: str, number: int = 0) -> Forms:
         return wording(look, name, round_number(look, number, turn), turn)

@@ -115,8 +115,8 @@ def _draw_mark(
     marked = tuple(disc for disc in source if call.smallest <= disc <= call.largest)
     seats = {disc: layout.seat(disc, call.source, source.index(disc)) for disc in marked}
     outlined = color and layout.room >= 14
-    blink = since is not None and not outlined and canvas.beat(since, 2 * BLINK_SECONDS) % 2 == 0
-    hidden = not (since is None or outlined or placed or blink)
+    blinking = not (outlined or placed)
+    hidden = blinking and since is not None and canvas.beat(since, 2 * BLINK_SECONDS) % 2
     standing_off = since is None and not outlined
     rise = (layout.thickness + 1) // 2 if standing_off and isinstance(layout, Towers) else 0
     rest = tuple(tuple(disc for disc in discs if disc not in marked) for discs in towers)

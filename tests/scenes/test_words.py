@@ -49,7 +49,7 @@ def test_on_the_strip_a_step_of_the_lesson_fits_on_two_pages(language):
     look = Look((32, 8), languages=(language,))
     for name in ("off", "next"):
         text = set_text(look, wording(look, name, 3)[:1], ((0, 0, 32, 8),))
-        assert text.fits and len(text.pages) <= 2, name
+        assert (text.fits, len(text.pages)) == (True, 2), name
 
 
 @pytest.mark.parametrize(
